@@ -18,7 +18,7 @@ from bot.slack.checkup import SINGLE_APPROVER, check_slack
 from domain.clock import Clock
 from domain.value import Mistake
 from graphs.replies import Replies
-from graphs.understanding.phrasebook import load_examples
+from graphs.understanding.local.phrasebook import load_examples
 from storage.database import FILE, Database, open_database
 from tools.services.bundle import Services
 from tools.services.errors import ServiceError

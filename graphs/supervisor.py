@@ -18,13 +18,13 @@ from graphs.agents.faq import faq_agent
 from graphs.agents.notification import notification_agent
 from graphs.agents.order import OrderAgent
 from graphs.agents.payment import payment_agent
+from graphs.agents.research import research
 from graphs.agents.shipping import shipping_agent
-from graphs.coherence import coherent, unless_with_staff
-from graphs.courtesy import converse
-from graphs.dialogue import QUESTIONS, Dialogue, SeveralOrders
+from graphs.agents.talk import converse
+from graphs.dialogue.coherence import coherent, unless_with_staff
+from graphs.dialogue.matter import QUESTIONS, Dialogue, SeveralOrders
 from graphs.replies import Replies
-from graphs.research import research
-from graphs.understanding.message import clean, language_of
+from graphs.understanding.parsing.mail import clean, language_of
 from graphs.understanding.reader import Reader
 from tools.actions.desk import Desk
 from tools.actions.reply import private_route_of, route_of

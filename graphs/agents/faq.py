@@ -4,8 +4,8 @@ from domain.faq import FaqResult
 from domain.outcomes import Outcome, Say, to_person
 from domain.requests import Intent
 from domain.tasks import Cause
-from graphs.dialogue import TRIES, Dialogue
-from graphs.faq_answer import write_answer
+from graphs.dialogue.matter import TRIES, Dialogue
+from graphs.understanding.model.faq_answer import write_answer
 from graphs.understanding.passages import question_in
 from tools.context import caller
 from tools.faq import rag_search

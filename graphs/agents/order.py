@@ -2,7 +2,7 @@ from domain.orders import Order
 from domain.outcomes import Outcome, Say, to_person
 from domain.requests import Intent, Reason, Topic
 from domain.tasks import Cause
-from graphs.dialogue import Dialogue
+from graphs.dialogue.matter import Dialogue
 from graphs.flows import inquiry
 from tools.context import caller
 from tools.order import cancel_order, change_address, search_orders, update_order_status

@@ -4,7 +4,7 @@ from domain.requests import Intent, Reason, Remedy, Slot, Topic
 from domain.tasks import Cause
 from graphs.agents.faq import answer_from_faq
 from graphs.agents.shipping import look_into, tracked
-from graphs.dialogue import Dialogue
+from graphs.dialogue.matter import Dialogue
 from graphs.understanding.details import wants_less_than
 from tools.actions.proposals import is_past_window
 from tools.context import caller

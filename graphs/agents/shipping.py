@@ -3,7 +3,7 @@ from domain.orders import Order, OrderStatus
 from domain.outcomes import Halt, Outcome, Say, to_person
 from domain.requests import Intent, Reason, Remedy
 from domain.tasks import Cause
-from graphs.dialogue import Dialogue
+from graphs.dialogue.matter import Dialogue
 from tools.context import caller
 from tools.services.errors import Unavailable
 from tools.shipping import arrange_redelivery, change_delivery_date, detect_delivery_anomaly, track_shipment

@@ -9,7 +9,7 @@ from domain.findings import diagnose
 from domain.orders import Order
 from domain.outcomes import Outcome, Say, to_person
 from domain.tasks import Cause
-from graphs.dialogue import Dialogue
+from graphs.dialogue.matter import Dialogue
 from tools import shipping
 from tools.context import Caller, caller
 from tools.services.errors import Unavailable

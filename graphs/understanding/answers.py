@@ -6,9 +6,9 @@ from enum import Enum, auto
 
 from domain.requests import Intent, Request, Situation, Topic
 from graphs.understanding import courtesies, cues, refusals
-from graphs.understanding.numbers import find_amounts, without_amounts
-from graphs.understanding.order_ids import find_order_ids
-from graphs.understanding.phrases import alternatives, fold, phrases
+from graphs.understanding.parsing.numbers import find_amounts, without_amounts
+from graphs.understanding.parsing.order_ids import find_order_ids
+from graphs.understanding.parsing.text import alternatives, fold, phrases
 
 
 class _Word(Enum):

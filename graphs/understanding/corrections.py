@@ -6,9 +6,9 @@ from domain.requests import Intent, Remedy, Request, Situation, Slot, Topic
 from graphs.understanding import cues
 from graphs.understanding.answers import HESITATION
 from graphs.understanding.details import ABOUT_A_DAY, ABOUT_GOODS
-from graphs.understanding.numbers import read_amount
+from graphs.understanding.parsing.numbers import read_amount
+from graphs.understanding.parsing.text import phrases
 from graphs.understanding.passages import Passage
-from graphs.understanding.phrases import phrases
 from graphs.understanding.slots import changes_subject, filled
 
 _MEANT = phrases(r"""

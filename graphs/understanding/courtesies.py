@@ -2,7 +2,7 @@
 
 import re
 
-from graphs.understanding.phrases import phrases
+from graphs.understanding.parsing.text import phrases
 
 _POLITE = r"(?:いたし|し|申し上げ)ま(?:す|ーす)"
 

@@ -3,7 +3,7 @@
 import re
 
 from domain.requests import Intent
-from graphs.understanding.phrases import phrases
+from graphs.understanding.parsing.text import phrases
 
 # What follows a Japanese verbal noun, or leads an English verb, when it is asked for.
 _DO_IT = (

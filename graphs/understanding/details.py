@@ -6,13 +6,13 @@ from typing import Any
 
 from domain.requests import Intent, Reason, Request, Situation, Topic
 from graphs.understanding import cues
-from graphs.understanding.addresses import find_address
-from graphs.understanding.days import read_day, read_hours
-from graphs.understanding.numbers import read_amount
+from graphs.understanding.local.searches import search_filters
+from graphs.understanding.parsing.addresses import find_address
+from graphs.understanding.parsing.days import read_day, read_hours
+from graphs.understanding.parsing.numbers import read_amount
+from graphs.understanding.parsing.text import phrases
 from graphs.understanding.passages import gist_of
-from graphs.understanding.phrases import phrases
 from graphs.understanding.reasons import read_reason, read_remedy, reason_for_variant, wanted_variant
-from graphs.understanding.searches import search_filters
 
 ABOUT_GOODS = (Intent.REFUND, Intent.RETURN_EXCHANGE, Intent.DELIVERY_PROBLEM, Intent.CANCEL_ORDER)
 ABOUT_NO_ORDER = (Intent.FAQ, Intent.ORDER_SEARCH, Intent.SMALLTALK, Intent.YES)

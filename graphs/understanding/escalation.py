@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from domain.requests import Intent, Request, Topic
-from graphs.understanding.order_ids import find_order_ids
-from graphs.understanding.phrases import fold, phrases
+from graphs.understanding.parsing.order_ids import find_order_ids
+from graphs.understanding.parsing.text import fold, phrases
 
 _GRAVE = {
     Topic.INJURY: phrases(r"""

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from domain.requests import Intent, Reason, Topic
 from graphs.understanding import cues
-from graphs.understanding.classifier import Guess
 from graphs.understanding.courtesies import says_thanks
 from graphs.understanding.details import SAY_NOTHING
+from graphs.understanding.local.classifier import Guess
+from graphs.understanding.parsing.text import fold
 from graphs.understanding.passages import Passage
-from graphs.understanding.phrases import fold
 from graphs.understanding.reasons import denies_a_fault
 
 _LIKELY = 0.3

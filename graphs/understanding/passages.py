@@ -7,8 +7,8 @@ from functools import cached_property
 from domain.requests import Reason
 from graphs.understanding import cues, refusals
 from graphs.understanding.courtesies import without_courtesies
-from graphs.understanding.order_ids import find_order_ids
-from graphs.understanding.phrases import fold, normalise
+from graphs.understanding.parsing.order_ids import find_order_ids
+from graphs.understanding.parsing.text import fold, normalise
 from graphs.understanding.reasons import read_reason
 
 _FLAGS = re.ASCII | re.IGNORECASE

@@ -5,10 +5,10 @@ from graphs.understanding.answers import read_hesitation, read_stock_answer
 from graphs.understanding.corrections import read_correction
 from graphs.understanding.details import ABOUT_NO_ORDER
 from graphs.understanding.escalation import escalated
-from graphs.understanding.local import LocalReader
-from graphs.understanding.message import clean, language_of, reply_subject
-from graphs.understanding.order_ids import find_order_ids
-from graphs.understanding.phrasebook import load_examples
+from graphs.understanding.local.phrasebook import load_examples
+from graphs.understanding.local.reader import LocalReader
+from graphs.understanding.parsing.mail import clean, language_of, reply_subject
+from graphs.understanding.parsing.order_ids import find_order_ids
 from graphs.understanding.slots import read_slot_answer
 from tools.services.errors import Unavailable
 from tools.services.models import ChatModel, Embedder
@@ -30,7 +30,7 @@ class Reader:
         words = clean(text)
         requests, failure = _by_rules(words, situation), None
         if not requests and self._chat:
-            from graphs.understanding.model import read_with_model
+            from graphs.understanding.model.prompt import read_with_model
 
             try:
                 requests = await read_with_model(self._chat, words, situation)

@@ -4,7 +4,7 @@ import re
 
 from domain.requests import Reason, Remedy
 from graphs.understanding import cues
-from graphs.understanding.phrases import phrases
+from graphs.understanding.parsing.text import phrases
 
 _DENIED = phrases(r"""
     (?:傷|キズ|シミ|汚れ|割れ|壊れ|漏れ)(?:防止|取り|落とし|にく|ない)

@@ -1,7 +1,7 @@
 """What a writer says they do not want, or want no longer, in `fold`ed text."""
 
 from graphs.understanding import cues
-from graphs.understanding.phrases import phrases
+from graphs.understanding.parsing.text import phrases
 
 _ACTION_JA = r"ご?(?:返金|返品|交換|再送|キャンセル|取り消し|再配達|クーポン|代替品|変更)"
 _ACTION_EN = (

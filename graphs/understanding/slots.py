@@ -6,14 +6,14 @@ from typing import Any
 from domain.orders import normal_order_id
 from domain.requests import Intent, Remedy, Request, Situation, Slot
 from graphs.understanding import cues
-from graphs.understanding.addresses import find_address
-from graphs.understanding.days import read_day, read_hours
 from graphs.understanding.details import ABOUT_GOODS, detailed
-from graphs.understanding.items import pick_choice, read_quantity, says_all
-from graphs.understanding.numbers import NUMBER, number, read_amount
-from graphs.understanding.order_ids import find_order_ids
+from graphs.understanding.local.items import pick_choice, read_quantity, says_all
+from graphs.understanding.parsing.addresses import find_address
+from graphs.understanding.parsing.days import read_day, read_hours
+from graphs.understanding.parsing.numbers import NUMBER, number, read_amount
+from graphs.understanding.parsing.order_ids import find_order_ids
+from graphs.understanding.parsing.text import phrases
 from graphs.understanding.passages import Passage
-from graphs.understanding.phrases import phrases
 from graphs.understanding.reasons import any_variant, denies_a_fault, read_remedy, wanted_variant
 
 _LONGEST_ANSWER = 160

@@ -3,8 +3,8 @@
 import json
 from dataclasses import asdict, dataclass, is_dataclass
 
-from graphs.understanding.grounding import Claim
-from graphs.understanding.message import clean
+from graphs.understanding.model.grounding import Claim
+from graphs.understanding.parsing.mail import clean
 from tests.benchmarks.shop import RECEIPTS, order_of
 from tests.fakes.openai import FakeOpenAI, ToolCall, count_tokens
 

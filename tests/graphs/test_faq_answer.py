@@ -1,7 +1,7 @@
 import pytest
 
 from domain.faq import FaqEntry
-from graphs.faq_answer import write_answer
+from graphs.understanding.model.faq_answer import write_answer
 from tests.fakes.openai import FakeOpenAI, Fault
 from tools.services.errors import Unavailable
 from tools.services.openai import open_chat

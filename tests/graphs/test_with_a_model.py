@@ -7,7 +7,7 @@ import pytest
 from bot.sandbox.slack import STAFF
 from domain.conversations import Role
 from domain.tasks import TaskKind
-from graphs.research import STEPS
+from graphs.agents.research import STEPS
 from storage.tables import Message, ModelCall, Notice
 from tests.fakes.openai import FakeOpenAI, Fault, ToolCall
 from tests.shop import DELIVERED, open_shop

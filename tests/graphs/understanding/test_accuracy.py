@@ -9,7 +9,7 @@ from statistics import mean
 import pytest
 
 from domain.requests import Situation
-from graphs.understanding.phrasebook import load_examples
+from graphs.understanding.local.phrasebook import load_examples
 from graphs.understanding.reader import Reader
 from tools.services.local_embedder import LocalEmbedder
 from tools.services.settings.models import ReaderSettings

@@ -1,7 +1,7 @@
 import pytest
 
 from domain.orders import Line
-from graphs.understanding.items import pick_choice, pick_items, read_quantity, says_all
+from graphs.understanding.local.items import pick_choice, pick_items, read_quantity, says_all
 
 
 def lines(*specs):

@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from domain.requests import Intent, Reason, Remedy, Situation, Slot, Topic, Utterance
-from graphs.understanding.grounding import Claim
+from graphs.understanding.model.grounding import Claim
 from graphs.understanding.reader import Reader
 from tests.fakes.openai import FakeOpenAI
 from tools.services.openai import open_chat

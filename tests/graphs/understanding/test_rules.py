@@ -4,13 +4,13 @@ from decimal import Decimal
 import pytest
 
 from domain.requests import Hours, Reason, Topic
-from graphs.understanding.addresses import find_address
-from graphs.understanding.days import read_day, read_hours, read_period
 from graphs.understanding.escalation import grave_topic
-from graphs.understanding.message import clean, language_of
-from graphs.understanding.numbers import read_amount
-from graphs.understanding.order_ids import find_order_ids
-from graphs.understanding.phrases import fold
+from graphs.understanding.parsing.addresses import find_address
+from graphs.understanding.parsing.days import read_day, read_hours, read_period
+from graphs.understanding.parsing.mail import clean, language_of
+from graphs.understanding.parsing.numbers import read_amount
+from graphs.understanding.parsing.order_ids import find_order_ids
+from graphs.understanding.parsing.text import fold
 from graphs.understanding.reasons import read_reason
 
 TUESDAY = date(2026, 12, 1)

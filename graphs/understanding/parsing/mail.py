@@ -3,7 +3,7 @@
 import re
 
 from domain.requests import Language
-from graphs.understanding.phrases import normalise, phrases
+from graphs.understanding.parsing.text import normalise, phrases
 
 _REPLY_SUBJECT = re.compile(r"(?:(?:subject|件名) ?: ?)?(?:re|fwd?|返信) ?(?:\[?\d+\]?)?:.*", re.I)
 _HISTORY = re.compile(

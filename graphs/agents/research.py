@@ -6,8 +6,8 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage, To
 from pydantic import TypeAdapter, ValidationError
 
 from domain.outcomes import Halt, Outcome, Say
-from graphs.dialogue import Dialogue
-from graphs.guardrails import adds_nothing
+from graphs.dialogue.matter import Dialogue
+from graphs.understanding.model.guardrails import adds_nothing
 from tools import faq, order, payment, shipping
 from tools.context import caller
 from tools.services.errors import Unavailable

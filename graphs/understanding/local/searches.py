@@ -5,8 +5,8 @@ from typing import Any
 
 from domain.orders import OrderStatus, normal_email
 from domain.requests import Reason, Situation
-from graphs.understanding.days import read_period
-from graphs.understanding.phrases import fold, phrases
+from graphs.understanding.parsing.days import read_period
+from graphs.understanding.parsing.text import fold, phrases
 from graphs.understanding.reasons import REASONS
 
 # The first that fits wins, so "not shipped" stands before "shipped".

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from domain.orders import Line
 from graphs.understanding import cues
-from graphs.understanding.names import named_lines
-from graphs.understanding.numbers import NUMBER, WORD, number, without_amounts
-from graphs.understanding.phrases import fold, phrases
+from graphs.understanding.local.names import named_lines
+from graphs.understanding.parsing.numbers import NUMBER, WORD, number, without_amounts
+from graphs.understanding.parsing.text import fold, phrases
 from graphs.understanding.reasons import read_reason
 
 _CLAUSE_END = re.compile(

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphs.understanding import cues
-from graphs.understanding.phrases import phrases
+from graphs.understanding.parsing.text import phrases
 from graphs.understanding.reasons import REASONS
 
 _BUCKETS = 2**15

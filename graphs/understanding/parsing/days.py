@@ -8,8 +8,8 @@ from datetime import date, timedelta
 from dateutil.relativedelta import relativedelta
 
 from domain.requests import Hours
-from graphs.understanding.numbers import NUMBER, WORD, number
-from graphs.understanding.phrases import fold
+from graphs.understanding.parsing.numbers import NUMBER, WORD, number
+from graphs.understanding.parsing.text import fold
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from domain.orders import normal_order_id
-from graphs.understanding.addresses import without_addresses
-from graphs.understanding.numbers import without_amounts
-from graphs.understanding.phrases import normalise, phrases
+from graphs.understanding.parsing.addresses import without_addresses
+from graphs.understanding.parsing.numbers import without_amounts
+from graphs.understanding.parsing.text import normalise, phrases
 
 _FLAGS = re.ASCII | re.IGNORECASE
 _CANDIDATE = re.compile(

@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from domain.requests import Intent
-from graphs.understanding.features import WIDTH, spelling_features
+from graphs.understanding.local.features import WIDTH, spelling_features
+from graphs.understanding.local.phrasebook import Example
+from graphs.understanding.local.training import Matrix, trained_weights
 from graphs.understanding.passages import gist_of
-from graphs.understanding.phrasebook import Example
-from graphs.understanding.training import Matrix, trained_weights
 from tools.services.models import Embedder
 
 

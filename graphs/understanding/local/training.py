@@ -13,7 +13,7 @@ import structlog
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
-from graphs.understanding.features import WIDTH, spelling_features
+from graphs.understanding.local.features import WIDTH, spelling_features
 from tools.services.models import Embedder
 
 log = structlog.get_logger()

@@ -6,7 +6,7 @@ from langchain_core.messages import HumanMessage, SystemMessage
 from pydantic import BaseModel, Field
 
 from domain.requests import Request, Situation
-from graphs.understanding.grounding import Claim, grounded
+from graphs.understanding.model.grounding import Claim, grounded
 from tools.services.models import ChatModel
 
 # The intents are spelt out because some servers enforce the schema without showing it to the model.

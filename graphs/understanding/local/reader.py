@@ -9,8 +9,6 @@ import structlog
 from domain.requests import Intent, Reason, Request, Situation
 from graphs.understanding import cues, refusals
 from graphs.understanding.answers import QUALIFIER, Opening, hesitation, opening_of
-from graphs.understanding.classifier import Classifier, Guess
-from graphs.understanding.commands import read_command
 from graphs.understanding.details import (
     ABOUT_A_DAY,
     ABOUT_GOODS,
@@ -20,11 +18,13 @@ from graphs.understanding.details import (
     goods_details,
 )
 from graphs.understanding.intents import Verdict, decide
-from graphs.understanding.numbers import find_amounts
-from graphs.understanding.order_ids import find_order_ids
+from graphs.understanding.local.classifier import Classifier, Guess
+from graphs.understanding.local.commands import read_command
+from graphs.understanding.local.phrasebook import Example
+from graphs.understanding.parsing.numbers import find_amounts
+from graphs.understanding.parsing.order_ids import find_order_ids
+from graphs.understanding.parsing.text import phrases
 from graphs.understanding.passages import Passage, passages_of
-from graphs.understanding.phrasebook import Example
-from graphs.understanding.phrases import phrases
 from graphs.understanding.reasons import denies_a_fault
 from graphs.understanding.slots import read_free_answer
 from tools.services.errors import Unavailable

@@ -9,7 +9,7 @@ from domain.orders import Order, Picked, Units, normal_order_id
 from domain.outcomes import Halt, Outcome, Say, to_person
 from domain.requests import Intent, Language, Request, Slot
 from domain.tasks import Cause
-from graphs.understanding.items import (
+from graphs.understanding.local.items import (
     pick_choice,
     pick_items,
     read_quantity,
@@ -17,8 +17,8 @@ from graphs.understanding.items import (
     says_also,
     says_every_one,
 )
-from graphs.understanding.names import named_lines
-from graphs.understanding.phrases import fold
+from graphs.understanding.local.names import named_lines
+from graphs.understanding.parsing.text import fold
 from tools.context import caller
 from tools.order import get_order_details, search_orders
 

@@ -5,10 +5,10 @@ import re
 from domain.requests import Intent, Request, Situation, Topic
 from graphs.understanding import cues
 from graphs.understanding.details import detailed
-from graphs.understanding.numbers import NUMBER, number
+from graphs.understanding.local.searches import read_status, search_filters
+from graphs.understanding.parsing.numbers import NUMBER, number
+from graphs.understanding.parsing.text import phrases
 from graphs.understanding.passages import Passage
-from graphs.understanding.phrases import phrases
-from graphs.understanding.searches import read_status, search_filters
 
 _SETS_STATUS = phrases(r"""
     (?:済み?|完了|中|待ち)[」"]?(?:に(?:して|変[更え]|更新|する|しと|$)|へ(?:変更|更新)|として|扱い)

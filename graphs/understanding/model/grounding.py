@@ -15,12 +15,12 @@ from domain.orders import normal_order_id
 from domain.requests import Intent, Reason, Remedy, Request, Situation, Slot, Topic
 from graphs.understanding import cues
 from graphs.understanding.answers import hesitation
-from graphs.understanding.commands import read_command
 from graphs.understanding.details import ABOUT_GOODS, ABOUT_NO_ORDER, SAY_NOTHING, detailed
-from graphs.understanding.numbers import NUMBER, number, without_amounts
-from graphs.understanding.order_ids import find_order_ids
+from graphs.understanding.local.commands import read_command
+from graphs.understanding.parsing.numbers import NUMBER, number, without_amounts
+from graphs.understanding.parsing.order_ids import find_order_ids
+from graphs.understanding.parsing.text import normalise
 from graphs.understanding.passages import Passage, passages_of
-from graphs.understanding.phrases import normalise
 from graphs.understanding.slots import read_free_answer
 
 _MOST_REQUESTS = 10

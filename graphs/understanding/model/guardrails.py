@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from graphs.understanding import cues
-from graphs.understanding.numbers import NUMBER, WORD, number
-from graphs.understanding.phrases import fold, normalise, phrases
+from graphs.understanding.parsing.numbers import NUMBER, WORD, number
+from graphs.understanding.parsing.text import fold, normalise, phrases
 
 _NAMES = re.compile(
     r"(?:[a-zA-Z]+://|mailto:|[\w.+-]{1,64}@)?(?:[\w-]{1,63}\.){1,8}[a-zA-Z]{2,}(?:[/?:][\w/?=&%#~+.:-]*[\w/])?"

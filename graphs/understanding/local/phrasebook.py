@@ -7,7 +7,7 @@ from pathlib import Path
 from domain.requests import Intent
 from domain.value import Mistake
 
-_OURS = Path(__file__).with_name("examples")
+_OURS = Path(__file__).parents[1] / "languages"
 _HEADING = re.compile(r"\[\s*(\w+)\s*(?::\s*(\w+)\s*)?\]")
 _TEACHABLE = [intent for intent in Intent if intent is not Intent.YES]
 _MOST_PHRASES = 5000
@@ -22,7 +22,7 @@ class Example:
 
 
 def load_examples(shops_own: Path | None) -> list[Example]:
-    paths = [*sorted(_OURS.glob("*.txt")), *([shops_own] if shops_own else [])]
+    paths = [*sorted(_OURS.glob("*/*.txt")), *([shops_own] if shops_own else [])]
     return [example for path in paths for example in _read(path)]
 
 

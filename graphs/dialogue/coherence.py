@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from domain.outcomes import Outcome, Say
 from domain.requests import Reading
-from graphs.dialogue import QUESTIONS
+from graphs.dialogue.matter import QUESTIONS
 from tools.actions.turns import Turn
 
 FACTS = (Say.ORDER_STATUS, Say.ORDER_LIST, Say.PAYMENT_STATUS, Say.PAYOUT)

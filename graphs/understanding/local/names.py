@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from rapidfuzz.distance import OSA
 
 from domain.orders import Line
-from graphs.understanding.phrases import fold, phrases
+from graphs.understanding.parsing.text import fold, phrases
 
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 _WORDS = re.compile(r"[a-z][a-z0-9]*|\d+[a-z]*|[ァ-ヶー]+|[一-龥々]+|[ぁ-ん]{3,}")

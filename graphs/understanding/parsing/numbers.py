@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from graphs.understanding.phrases import normalise
+from graphs.understanding.parsing.text import normalise
 
 _KANJI_DIGITS = str.maketrans("〇一二三四五六七八九", "0123456789")
 _POWERS = {"十": 10, "百": 100, "千": 1000}

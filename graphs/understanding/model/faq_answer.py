@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from domain.faq import FaqEntry
 from domain.requests import Language
-from graphs.guardrails import adds_nothing
-from graphs.understanding.message import language_of
+from graphs.understanding.model.guardrails import adds_nothing
+from graphs.understanding.parsing.mail import language_of
 from tools.faq_search.wording import coverage, without_courtesies
 from tools.services.models import ChatModel
 
