@@ -100,6 +100,10 @@ class Slot(StrEnum):
     ADDRESS = "address"
     DAY = "day"
     AMOUNT = "amount"
+    REQUEST = "request"
+    """Which of several things they want."""
+    FAQ = "faq"
+    """Which of several FAQ entries they mean."""
 
 
 class Hours(Value):
@@ -164,6 +168,8 @@ class Reading(Value):
     language: Language
     model_failure: str | None = None
     """Why the local reader stood in for the model, if it did."""
+    harmless: bool = False
+    """Plainly no more than thanks, a yes or a question about progress."""
 
     @property
     def asks_for_change(self) -> bool:

@@ -44,6 +44,8 @@ class Reader:
             requests=tuple(requests) if situation.from_staff else escalated(requests, words),
             language=language_of(words, situation.language),
             model_failure=failure,
+            harmless={each.intent for each in requests}
+            <= {Intent.SMALLTALK, Intent.YES, Intent.ORDER_STATUS, Intent.PAYMENT_STATUS},
         )
 
 
