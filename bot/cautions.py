@@ -11,6 +11,7 @@ from storage.database import Database
 from storage.tables import FaqRow, OrderRow
 from tools.actions.pause import is_paused
 from tools.services.local_embedder import LocalEmbedder
+from tools.services.openai import catalogue
 
 Caution = tuple[str, str]
 """A subject, and what to know about it."""
@@ -20,6 +21,8 @@ def about_settings(settings: Settings) -> Iterator[Caution]:
     yield from (("Settings", text) for text in _env_file())
     yield from (("Settings", text) for text in _unused_keys(settings))
     yield from (("Customers", text) for text in _ways_to_customers(settings))
+    if settings.openai.is_set_up:
+        yield from (("Model", text) for text in catalogue.doubts(settings.openai))
     if settings.carrier.provider == "files":
         yield (
             "Carrier",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Protocol, runtime_checkable
 
 from pydantic import SecretStr
 
@@ -49,6 +50,11 @@ class Part:
     subject: str
     sections: tuple[str, ...]
     adapters: Callable[[Services], Iterable[object]]
+
+
+@runtime_checkable
+class _Deprecable(Protocol):
+    async def deprecation(self) -> str | None: ...
 
 
 def _parts(settings: Settings) -> list[Part]:
@@ -139,6 +145,9 @@ class _Doctor:
         alone = Settings(**{section: getattr(self._settings, section) for section in part.sections})
         async with connect(alone, db) as services:
             for adapter in filter(None, part.adapters(services)):
+                # First, since a model that has been shut down fails its check.
+                if isinstance(adapter, _Deprecable) and (notice := await adapter.deprecation()):
+                    self._note(Level.WARNING, part.subject, notice)
                 if isinstance(adapter, Checkable):
                     self._note(Level.OK, part.subject, await adapter.check())
                 else:

@@ -3,20 +3,19 @@
 from bot.settings import load_settings
 from tests.benchmarks.comparison import count, total
 from tests.benchmarks.results import table
+from tools.services.openai import catalogue
 
 VOLUMES = (1_000, 10_000, 100_000)
 
 
 def dollars(usage, prices):
-    return (
-        usage.prompt_tokens * prices.input_usd_per_million
-        + usage.output_tokens * prices.output_usd_per_million
-    ) / 1e6
+    return (usage.prompt_tokens * prices.input + usage.output_tokens * prices.output) / 1e6
 
 
 async def estimate():
     counted = await count()
-    prices = load_settings().openai
+    settings = load_settings().openai
+    prices = catalogue.prices(settings)
     rows = [
         [
             f"{bot}, {name}",
@@ -29,6 +28,6 @@ async def estimate():
     ]
     headings = ["Conversation", "Tokens in", "Tokens out", *(f"{volume:,} a month" for volume in VOLUMES)]
     return (
-        f"At ${prices.input_usd_per_million:.2f} a million tokens in and "
-        f"${prices.output_usd_per_million:.2f} out ({prices.model}):\n\n{table(headings, rows)}"
+        f"At ${prices.input:.2f} a million tokens in and "
+        f"${prices.output:.2f} out ({settings.model}):\n\n{table(headings, rows)}"
     )

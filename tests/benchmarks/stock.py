@@ -63,6 +63,8 @@ class Stock:
             base_url=model.url,
             api_key="none",
             temperature=0,
+            reasoning_effort="none",
+            use_responses_api=False,
             http_async_client=http,
         )
         agents = [self._agent(chat, name, *job) for name, job in AGENTS.items()]

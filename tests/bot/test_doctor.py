@@ -15,7 +15,7 @@ from storage.tables import FaqRow, OrderRow
 from tests.fakes.aftership import FakeAfterShip
 from tests.fakes.chatwoot import FakeChatwoot
 from tests.fakes.fcm import FakeFcm
-from tests.fakes.openai import FakeOpenAI
+from tests.fakes.openai import FakeOpenAI, answer_probe, refusal
 from tests.fakes.pagerduty import FakePagerDuty
 from tests.fakes.server import FakeServer, Fault
 from tests.fakes.shopify import FakeShopify
@@ -121,7 +121,7 @@ async def test_every_service_is_read_and_none_is_changed(doctor, start, slack, d
     await start(FakeChatwoot())
     async with db.write() as tx:
         tx.add(FaqRow(id="1", question="送料は?", answer="無料です。"))
-    async with FakeOpenAI(lambda _: {"ok": True}) as model:
+    async with FakeOpenAI(answer_probe) as model:
         found = await doctor(
             OPENAI_BASE_URL=model.url, OPENAI_EMBEDDING_MODEL="small", RETURNS_ADDRESS="東京"
         )
@@ -212,6 +212,49 @@ async def test_a_doubtful_setting_is_a_warning_and_no_failure(doctor, changes, s
     found = await doctor(**changes)
     assert said in found[Level.WARNING][subject]
     assert found[Level.FAILED] == {}
+
+
+@pytest.mark.parametrize(
+    ("settings", "dates", "said"),
+    [
+        (
+            {"OPENAI_MODEL": "gpt-4.1-mini"},
+            {},
+            "2027-01-14. Set [openai] model to another, such as gpt-6-luna",
+        ),
+        ({"OPENAI_MODEL": "gpt-4o"}, {"gpt-4o": None}, "2027-01-14"),
+        ({}, {"gpt-6-luna": "2028-03-01"}, "2028-03-01"),
+        ({"OPENAI_MODEL": "qwen"}, {"qwen": "soon"}, "input_usd_per_million"),
+        ({"OPENAI_MODEL": "gpt-4.1", "OPENAI_REASONING_EFFORT": "low"}, {}, "no effort is sent"),
+    ],
+)
+async def test_a_deprecated_or_unpriced_model_is_a_warning(doctor, settings, dates, said):
+    async with FakeOpenAI(answer_probe) as model:
+        model.shutdown_dates = dates
+        found = await doctor(OPENAI_BASE_URL=model.url, **settings)
+    assert said in found[Level.WARNING]["Model"]
+    assert "calls tools" in found[Level.OK]["Model"]
+
+
+async def test_a_model_that_has_been_shut_down_fails_with_its_date(doctor):
+    async with FakeOpenAI(lambda _: refusal("Gone", code="model_not_found", status=404)) as model:
+        found = await doctor(OPENAI_BASE_URL=model.url, OPENAI_MODEL="gpt-4.1-mini")
+    assert "model_not_found" in found[Level.FAILED]["Model"]
+    assert "2027-01-14" in found[Level.WARNING]["Model"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ({"OPENAI_REASONING_EFFORT": "omit"}, "HTTP 400 (param temperature, code unsupported_value)"),
+        ({"OPENAI_MODEL": "gpt-6.1-sol"}, "need a tool call: HTTP 400 (param reasoning_effort"),
+        ({}, "need a tool call, and it made none"),
+    ],
+)
+async def test_a_model_that_refuses_a_parameter_or_calls_no_tool_is_a_failure(doctor, settings, said):
+    async with FakeOpenAI(lambda _: {"ok": True}) as model:
+        found = await doctor(OPENAI_BASE_URL=model.url, **settings)
+    assert said in found[Level.FAILED]["Model"]
 
 
 async def test_no_approver_is_a_failure(doctor):

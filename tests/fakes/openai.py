@@ -8,6 +8,7 @@ async with FakeOpenAI() as model:
 import asyncio
 import base64
 import json
+import re
 import zlib
 from collections import deque
 from dataclasses import dataclass, field
@@ -44,6 +45,20 @@ class Hang:
     """No answer until the server closes."""
 
 
+def refusal(message, param=None, code=None, status=400):
+    error = {"message": message, "type": "invalid_request_error", "param": param, "code": code}
+    return Fault(status, json.dumps({"error": error}))
+
+
+def answer_probe(body):
+    """What a sound model says to `doctor`."""
+    return (
+        ToolCall(body["tools"][0]["function"]["name"], {"number": "1001"})
+        if "tools" in body
+        else {"ok": True}
+    )
+
+
 def count_tokens(value):
     """A stand-in for a tokenizer: four bytes of JSON a token."""
     return len(json.dumps(value, ensure_ascii=False).encode()) // 4
@@ -62,6 +77,7 @@ class FakeOpenAI:
 
     An answer is text, a dict (sent as JSON), a `ToolCall` or a list of them, `CutOff`, `Fault` or `Hang`.
     While `fault` is set, it answers every request, embeddings too.
+    Under the name of one of OpenAI's models, it refuses the parameters that the model does.
     """
 
     def __init__(self, respond=None, *, delay=0.0, dimensions=256, api_key=None):
@@ -71,12 +87,15 @@ class FakeOpenAI:
         self.requests = []
         self.embedded = []
         self.prompt_tokens = 0
+        self.prompt_tokens_details = None
+        self.shutdown_dates = {}
         self.called = asyncio.Event()
         self._script = deque()
         self._closing = asyncio.Event()
         app = web.Application(middlewares=[self._gate], client_max_size=2**24)
         app.router.add_post("/v1/chat/completions", self._chat)
         app.router.add_post("/v1/embeddings", self._embeddings)
+        app.router.add_get("/v1/models/{name}", self._model)
         self._server = TestServer(app)
 
     async def __aenter__(self):
@@ -112,9 +131,8 @@ class FakeOpenAI:
         body = await request.json()
         self.requests.append(body)
         self.called.set()
-        schema = body.get("response_format", {}).get("json_schema", {})
-        if schema.get("strict") and not _is_strict(schema["schema"]):
-            return await self._fail(Fault(400, '{"error": {"message": "Invalid schema"}}'))
+        if refused := _refuse_parameters(body) or _refuse_schema(body):
+            return await self._fail(refused)
         answer = self.fault or (self._script.popleft() if self._script else self.respond(body))
         if isinstance(answer, Fault | Hang):
             return await self._fail(answer)
@@ -129,9 +147,20 @@ class FakeOpenAI:
                 "created": 0,
                 "model": body["model"],
                 "choices": [{"index": 0, "message": message, "finish_reason": finish_reason}],
-                "usage": {"prompt_tokens": sent, "completion_tokens": got, "total_tokens": sent + got},
+                "usage": {
+                    "prompt_tokens": sent,
+                    "completion_tokens": got,
+                    "total_tokens": sent + got,
+                    "prompt_tokens_details": self.prompt_tokens_details,
+                },
             }
         )
+
+    async def _model(self, request):
+        name = request.match_info["name"]
+        if name not in self.shutdown_dates:
+            return await self._fail(refusal("No such model", "model", "model_not_found", 404))
+        return web.json_response({"id": name, "object": "model", "shutdown_date": self.shutdown_dates[name]})
 
     async def _embeddings(self, request):
         body = await request.json()
@@ -174,8 +203,39 @@ def _text(value):
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def _refuse_parameters(body):
+    """Kept apart from the bot's catalogue, so that a mistake there is caught."""
+    model = body["model"].removeprefix("openai/")
+    if model.startswith("gpt-4") and "reasoning_effort" in body:
+        return refusal("Unknown argument: reasoning_effort")
+    if not re.match(r"gpt-(6|5\.6)", model):
+        return None
+    effort = body.get("reasoning_effort", "medium")
+    always_reasons = re.search(r"astra|6\.\d-sol", model)
+    if effort == "minimal" or (effort == "none" and always_reasons):
+        return refusal(f"{model} has no such effort", "reasoning_effort", "unsupported_value")
+    if "max_tokens" in body:
+        return refusal("Send max_completion_tokens", "max_tokens", "unsupported_parameter")
+    if effort != "none" and body.get("temperature", 1) != 1:
+        return refusal("No temperature while reasoning", "temperature", "unsupported_value")
+    if effort != "none" and body.get("tools"):
+        return refusal("No function tools while reasoning", "reasoning_effort")
+    return None
+
+
+def _refuse_schema(body):
+    wanted = body.get("response_format", {}).get("json_schema", {})
+    if wanted.get("strict") and not (
+        wanted["schema"].get("type") == "object" and _is_strict(wanted["schema"])
+    ):
+        return refusal("Invalid schema", "response_format")
+    return None
+
+
 def _is_strict(schema):
-    """OpenAI's rule for strict mode: every object is closed, and requires all its properties."""
+    """OpenAI's rules for strict mode: closed objects that require everything, and a subset of keywords."""
+    if schema.keys() & {"default", "oneOf", "allOf", "uniqueItems"} or ("$ref" in schema and len(schema) > 1):
+        return False
     properties = schema.get("properties", {})
     if schema.get("type") == "object" and (
         schema.get("additionalProperties") is not False or set(schema.get("required", ())) != set(properties)

@@ -7,9 +7,10 @@ from langchain_core.messages import HumanMessage
 from langchain_core.tools import tool
 from pydantic import BaseModel, ValidationError
 from sqlalchemy import select
+from structlog.testing import capture_logs
 
 from storage.tables import ModelCall
-from tests.fakes.openai import CutOff, FakeOpenAI, Fault, Hang, ToolCall
+from tests.fakes.openai import CutOff, FakeOpenAI, Fault, Hang, ToolCall, answer_probe, refusal
 from tools.services.errors import Unavailable
 from tools.services.open_models import open_models
 from tools.services.openai import open_chat, open_embedder
@@ -146,7 +147,7 @@ async def test_the_budget_holds_across_a_restart_and_renews_the_next_day(server,
 
 
 async def test_a_wrong_key_is_named_and_never_quoted(db):
-    async with FakeOpenAI(lambda body: {"ok": True}, api_key="sk-right") as server:
+    async with FakeOpenAI(answer_probe, api_key="sk-right") as server:
         async with open_chat(server.settings(model="small"), db) as chat:
             assert "small" in await chat.check()
         async with open_chat(server.settings(api_key="sk-wrong"), db) as chat:
@@ -154,6 +155,126 @@ async def test_a_wrong_key_is_named_and_never_quoted(db):
                 await chat.check()
 
     assert "sk-wrong" not in str(failure.value)
+
+
+NONE = {"reasoning_effort": "none", "temperature": 0}
+PLAIN = {"temperature": 0}
+
+
+def sampling(body):
+    return {name: body[name] for name in ("reasoning_effort", "temperature") if name in body}
+
+
+@pytest.mark.parametrize(
+    ("settings", "reading", "with_tools"),
+    [
+        ({}, NONE, NONE),
+        ({"model": "openai/gpt-6-luna"}, NONE, NONE),
+        ({"model": "gpt-5.6-luna"}, NONE, NONE),
+        ({"reasoning_effort": "high"}, {"reasoning_effort": "high"}, NONE),
+        ({"model": "gpt-5.6-luna", "reasoning_effort": "low"}, {"reasoning_effort": "low"}, NONE),
+        ({"model": "gpt-4.1-mini"}, PLAIN, PLAIN),
+        ({"model": "gpt-4.1-mini-2025-04-14", "reasoning_effort": "none"}, PLAIN, PLAIN),
+        ({"model": "gpt-5.2"}, {}, {}),
+        ({"model": "o1"}, {}, {}),
+        ({"model": "qwen"}, PLAIN, PLAIN),
+        ({"model": "gpt-5-lookalike", "reasoning_effort": "omit"}, PLAIN, PLAIN),
+        ({"model": "our-deployment", "reasoning_effort": "none"}, NONE, NONE),
+    ],
+)
+async def test_each_model_is_sent_what_it_accepts(server, db, settings, reading, with_tools):
+    server.respond = answer_probe
+    async with open_chat(server.settings(**settings), db) as chat:
+        assert "calls tools" in await chat.check()
+
+    assert [sampling(body) for body in server.requests] == [reading, with_tools]
+    for body in server.requests:
+        assert (body["model"], body["max_completion_tokens"]) == (settings.get("model", "gpt-6-luna"), 1000)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"model": "gpt-6.1-sol"},
+        {"model": "gpt-6-astra", "reasoning_effort": "none"},
+        {"model": "gpt-6.3-astra"},
+    ],
+)
+async def test_a_model_that_always_reasons_reads_messages_and_says_why_it_calls_no_tool(server, db, settings):
+    async with open_chat(server.settings(**settings), db) as chat:
+        with pytest.raises(Unavailable, match="param reasoning_effort"):
+            await chat.with_tools([count_orders], HELLO, None)
+        assert await chat.structured(Mood, HELLO, None) == Mood(word="calm")
+
+
+@pytest.mark.parametrize(
+    ("fault", "named"),
+    [
+        (
+            refusal("こんにちは open_sesame", "temperature", "unsupported_value"),
+            ("temperature", "unsupported_value"),
+        ),
+        (
+            refusal("Too long", "messages[0].content", "context_length_exceeded"),
+            ("messages[0].content", "context_length_exceeded"),
+        ),
+        (refusal("What is reasoning_effort? こんにちは"), ("reasoning_effort", "invalid_request_error")),
+        (refusal("Gone", "model", "model_not_found", 404), ("model", "model_not_found")),
+        (
+            Fault(400, '{"error": {"code": 400, "type": "exceed_context_size_error"}}'),
+            (None, "exceed_context_size_error"),
+        ),
+        (refusal("", "こんにちは", "open_sesame"), (None, None)),
+        (refusal("", ["tools"], "こんにちは"), (None, None)),
+        (Fault(422, "<html>こんにちは"), (None, None)),
+    ],
+)
+async def test_a_refusal_is_named_and_logged_without_the_servers_words(server, db, fault, named):
+    server.say(fault)
+    async with open_chat(server.settings(api_key="open_sesame"), db) as chat:
+        with capture_logs() as logs, pytest.raises(Unavailable, match=f"HTTP {fault.status}") as failure:
+            await chat.with_tools([count_orders], HELLO, None)
+
+    [line] = [each for each in logs if each["event"] == "model.refused"]
+    assert (line.get("param"), line.get("code")) == named
+    assert all(name in failure.value.detail for name in filter(None, named))
+    for private in ("こんにちは", "open_sesame"):
+        assert private not in f"{logs} {failure.value}"
+
+
+@pytest.mark.parametrize(
+    ("settings", "rates", "warned"),
+    [
+        ({}, (0.1, 0.01, 0.5), False),
+        ({"model": "gpt-4.1-mini"}, (0.4, 0.1, 1.6), False),
+        ({"model": "gpt-4o-2024-11-20"}, (2.5, 1.25, 10), False),
+        ({"model": "mystery"}, (0.4, 0.4, 1.6), True),
+        ({"model": "mystery", "input_usd_per_million": 3}, (3, 3, 1.6), True),
+        ({"model": "mystery", "input_usd_per_million": 0, "output_usd_per_million": 0}, (0, 0, 0), False),
+        ({"input_usd_per_million": 3, "cached_input_usd_per_million": 1}, (3, 1, 0.5), False),
+    ],
+)
+async def test_prices_follow_the_model_and_a_guess_is_logged(server, db, settings, rates, warned):
+    server.prompt_tokens_details = {"cached_tokens": 1024}
+    with capture_logs() as logs:
+        async with open_chat(server.settings(**settings), db) as chat:
+            await chat.structured(Mood, [HumanMessage("long " * 2000)], None)
+
+    [call] = await calls(db)
+    assert call.micro_usd == round(np.dot(rates, (call.input_tokens - 1024, 1024, call.output_tokens)))
+    assert any("prices of mystery" in line.get("detail", "") for line in logs) == warned
+
+
+async def test_the_cache_is_priced_for_an_answer_that_was_cut_off_too(server, db):
+    server.prompt_tokens_details = {"cached_tokens": 1000, "cache_write_tokens": 800}
+    server.say(CutOff('{"wo'))
+    async with open_chat(server.settings(), db) as chat:
+        with pytest.raises(Unavailable, match="cut off"):
+            await chat.structured(Mood, [HumanMessage("long " * 2000)], None)
+
+    [call] = await calls(db)
+    fresh = call.input_tokens - 1800
+    assert call.micro_usd == round(fresh * 0.1 + 1000 * 0.01 + 800 * 0.125 + call.output_tokens * 0.5)
 
 
 async def test_a_server_that_has_gone_is_unavailable(db):

@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import func, select
@@ -6,10 +7,28 @@ from storage.database import Database
 from storage.shared_commit import SharedCommit
 from storage.tables import ModelCall, new_id
 from storage.transaction import Tx
+from tools.services.openai.catalogue import Prices, prices
 from tools.services.settings.models import OpenAISettings
 
 _RECOUNT = timedelta(seconds=10)
 """How long other processes' spending may go unseen."""
+_CACHE_WRITE = 1.25
+"""Times the input price."""
+
+
+@dataclass(frozen=True)
+class Tokens:
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_written: int = 0
+    """Both are part of `input`."""
+
+    def micro_usd(self, prices: Prices) -> int:
+        read = min(self.cache_read, self.input)
+        written = min(self.cache_written, self.input - read)
+        fresh = self.input - read - written + written * _CACHE_WRITE
+        return round(fresh * prices.input + read * prices.cached_input + self.output * prices.output)
 
 
 class Budget:
@@ -31,19 +50,16 @@ class Budget:
             self._recount_at = now + _RECOUNT
         return self._micro_usd >= self._settings.daily_budget_usd * 1_000_000
 
-    async def record(self, input_tokens: int, output_tokens: int, conversation_id: str | None) -> None:
-        prices = self._settings
-        cost = round(
-            input_tokens * prices.input_usd_per_million + output_tokens * prices.output_usd_per_million
-        )
+    async def record(self, tokens: Tokens, conversation_id: str | None) -> None:
+        cost = tokens.micro_usd(prices(self._settings))
         self._micro_usd += cost
         await self._calls.add(
             ModelCall(
                 id=new_id("call"),
                 conversation_id=conversation_id,
-                model=prices.model,
-                input_tokens=input_tokens,
-                output_tokens=output_tokens,
+                model=self._settings.model,
+                input_tokens=tokens.input,
+                output_tokens=tokens.output,
                 micro_usd=cost,
                 created_at=self._db.clock.now(),
             )

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, SecretStr, field_validator
@@ -6,25 +7,31 @@ from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, SecretStr, fi
 from domain.value import Value
 
 OPENAI_URL = "https://api.openai.com/v1"
+DEFAULT_MODEL = "gpt-6-luna"
 
 
 class OpenAISettings(Value):
     api_key: SecretStr | None = None
     base_url: str | None = None
     """Any OpenAI-compatible server, like `http://127.0.0.1:8080/v1`. It may need no key."""
-    model: str = "gpt-4.1-mini"
+    model: str = DEFAULT_MODEL
+    reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max", "omit"] | None = (
+        None
+    )
+    """Unset: the least that the model takes, if we know the model. `omit` never sends one."""
     embedding_model: str | None = None
     """For FAQ search. Unset: text-embedding-3-small at OpenAI, the local model elsewhere. Empty: local."""
     timeout_seconds: PositiveFloat = 20
     pause_seconds: NonNegativeFloat = 10
     """How long a server that failed is left alone."""
     output_tokens: PositiveInt = 1000
-    """The longest answer to one call."""
+    """The longest answer to one call, reasoning included."""
     daily_budget_usd: NonNegativeFloat = 10
     """For chat calls, from midnight UTC."""
-    input_usd_per_million: NonNegativeFloat = 0.4
-    output_usd_per_million: NonNegativeFloat = 1.6
-    """The model's prices for a million tokens."""
+    input_usd_per_million: NonNegativeFloat | None = None
+    cached_input_usd_per_million: NonNegativeFloat | None = None
+    output_usd_per_million: NonNegativeFloat | None = None
+    """Prices for a million tokens. Unset: OpenAI's for the model, if we know the model."""
 
     @field_validator("base_url")
     @classmethod
