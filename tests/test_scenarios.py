@@ -14,7 +14,7 @@ SCENARIOS = [scenario for path in FILES for scenario in read_scenarios(path)]
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.name)
 async def test_with_no_model_at_all(scenario, database_url):
-    async with open_shop(database_url) as shop:
+    async with open_shop(database_url, scenario.settings) as shop:
         outcome = await Run(scenario, shop.stage, shop.bot).play()
     assert (outcome.failures, outcome.error, outcome.warnings) == ((), None, ()), outcome.observed.replies
 

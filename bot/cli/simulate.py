@@ -8,14 +8,25 @@ from bot.cli.app import AsJson, app
 
 @app.command()
 def simulate(
-    file: Annotated[Path, typer.Argument(help="A YAML list of scenarios.")], as_json: AsJson = False
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A YAML list of scenarios. By default, the conversations that ship with the bot."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    always_yes: Annotated[
+        bool,
+        typer.Option("--always-yes", help="Customers say yes to each question, in place of their answers."),
+    ] = False,
 ) -> None:
     """Run scenarios on a scratch shop. Exits with 1 if an expectation fails."""
     import asyncio
 
-    from bot.sandbox.scenarios import read_scenarios
+    from bot.sandbox.scenarios import read_scenarios, shipped_scenarios
     from bot.sandbox.scenarios.batch import run_all
     from bot.sandbox.stage import stage_settings
 
-    if not asyncio.run(run_all(read_scenarios(file), stage_settings(), as_json=as_json)):
+    scenarios = read_scenarios(file) if file else shipped_scenarios()
+    if not asyncio.run(run_all(scenarios, stage_settings(), as_json=as_json, always_yes=always_yes)):
         raise typer.Exit(1)

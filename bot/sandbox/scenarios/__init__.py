@@ -1,7 +1,15 @@
 """Scenarios: a shop, what happens to it, and what must be true afterwards."""
 
-from bot.sandbox.scenarios.outcome import Outcome
+from bot.sandbox.scenarios.outcome import Outcome, Verdict
 from bot.sandbox.scenarios.runner import run_scenario
-from bot.sandbox.scenarios.script import Scenario, parse_scenarios, read_scenarios
+from bot.sandbox.scenarios.script import Scenario, parse_scenarios, read_scenarios, shipped_scenarios
 
-__all__ = ["Outcome", "Scenario", "parse_scenarios", "read_scenarios", "run_scenario"]
+__all__ = [
+    "Outcome",
+    "Scenario",
+    "Verdict",
+    "parse_scenarios",
+    "read_scenarios",
+    "run_scenario",
+    "shipped_scenarios",
+]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import exists, func, or_, select, union_all
@@ -15,6 +16,14 @@ from storage.tables import Case, Conversation, Incident, Task
 from tools.services.simulated import Simulation
 
 
+class Verdict(StrEnum):
+    RIGHT = "right"
+    RIGHT_AFTER_A_QUESTION = "right after a question"
+    HANDED_OVER = "handed over"
+    WRONG = "wrong"
+    PAID_TOO_MUCH = "paid too much"
+
+
 class Observed(Value):
     refunded: Decimal = Decimal(0)
     approvals_pending: int = 0
@@ -23,6 +32,7 @@ class Observed(Value):
     coupons: int = 0
     alerts: tuple[Finding, ...] = ()
     handoff: bool = False
+    questions: int = 0
     replies: tuple[str, ...] = ()
 
     def against(self, expected: Expectation) -> Iterator[str]:
@@ -46,23 +56,34 @@ class Outcome(Value):
     """Why a step could not run."""
     warnings: tuple[str, ...] = ()
     """Faults that no expectation covers: jobs that were set aside, and calls past Slack's limits."""
+    overpaid: tuple[str, ...] = ()
+    """What went out beyond the expectations. It may be what none of them names, in a scenario that passed."""
 
     @property
     def passed(self) -> bool:
         return not self.failures and self.error is None
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.overpaid:
+            return Verdict.PAID_TOO_MUCH
+        if self.passed:
+            return Verdict.RIGHT_AFTER_A_QUESTION if self.observed.questions else Verdict.RIGHT
+        return Verdict.HANDED_OVER if self.observed.handoff else Verdict.WRONG
 
     def as_json(self) -> dict[str, Any]:
         refunded = self.observed.refunded
         return {
             "name": self.name,
             "passed": self.passed,
+            "verdict": self.verdict.value,
             **self.observed.model_dump(mode="json"),
             "refunded": int(refunded) if refunded == int(refunded) else float(refunded),
             **self.model_dump(mode="json", exclude={"name", "observed"}, exclude_defaults=True),
         }
 
 
-async def observe(world: Simulation, db: Database) -> Observed:
+async def observe(world: Simulation, db: Database, questions: int) -> Observed:
     """What was carried out is counted on the services' side, not taken from the bot's word."""
     alerts = union_all(
         select(Case.finding, Case.opened_at, Case.id).where(Case.alerted),
@@ -81,6 +102,7 @@ async def observe(world: Simulation, db: Database) -> Observed:
             coupons=len(world.books.coupons),
             alerts=tuple(await session.scalars(alerts)),
             handoff=bool(await session.scalar(handoff)),
+            questions=questions,
             replies=tuple(mail.text for mail in world.mailer.sent),
         )
 

@@ -1,8 +1,11 @@
 import asyncio
 import re
 
-from bot.sandbox.scenarios.outcome import Outcome, failed_jobs, observe
-from bot.sandbox.scenarios.script import Expectation, Scenario, Step
+from bot.sandbox.scenarios.answers import Answers
+from bot.sandbox.scenarios.outcome import Observed, Outcome, failed_jobs, observe
+from bot.sandbox.scenarios.overpaid import above, unasked_for
+from bot.sandbox.scenarios.questions import Question, Questions
+from bot.sandbox.scenarios.script import FIRST_THREAD, Expectation, Scenario, Step
 from bot.sandbox.slack import APPROVER, STAFF, NotOnScreen, Post, Unacknowledged
 from bot.sandbox.stage import NO_MODELS, Stage, open_stage
 from bot.settings import Settings
@@ -19,31 +22,46 @@ STRANGER = "customer@example.com"
 
 
 async def run_scenario(
-    scenario: Scenario, settings: Settings | None = None, models: Models = NO_MODELS
+    scenario: Scenario,
+    settings: Settings | None = None,
+    models: Models = NO_MODELS,
+    *,
+    always_yes: bool = False,
 ) -> Outcome:
     """On an empty shop of its own. Raises `Mistake` if its orders or FAQ cannot be loaded."""
-    async with open_stage() as stage, stage.open_bot(settings or Settings(), models) as bot:
-        return await Run(scenario, stage, bot).play()
+    settings = (settings or Settings()).model_copy(update=scenario.rules())
+    async with open_stage() as stage, stage.open_bot(settings, models) as bot:
+        return await Run(scenario, stage, bot, always_yes=always_yes).play()
 
 
 class Run:
-    def __init__(self, scenario: Scenario, stage: Stage, bot: Bot) -> None:
+    """The bot must have been opened with the scenario's `settings`."""
+
+    def __init__(self, scenario: Scenario, stage: Stage, bot: Bot, *, always_yes: bool = False) -> None:
         self._scenario, self._stage, self._bot, self._slack = scenario, stage, bot, stage.slack
         self._first_order = next(iter(scenario.orders), {})
         self._threads: dict[str, Post] = {}
+        self._questions = Questions(bot.desk.db)
+        self._answers = Answers(scenario.answers, always_yes=always_yes)
         self._failures: list[str] = []
+        self._overpaid: list[str] = []
 
     async def play(self) -> Outcome:
         await self._load()
         error = await self._take_steps()
+        observed = await self._observe()
         if error is None:
-            await self._check(self._scenario.expect)
+            self._failures += observed.against(self._scenario.expect)
+        # A run that broke off may have done too little, but has no excuse for too much.
+        self._overpaid += above(self._scenario.expect, observed)
+        self._overpaid += await unasked_for(self._scenario, observed, self._stage.world)
         return Outcome(
             name=self._scenario.name,
-            observed=await observe(self._stage.world, self._bot.desk.db),
+            observed=observed,
             failures=tuple(self._failures),
             error=error,
             warnings=(*await failed_jobs(self._bot.desk.db), *self._slack.violations),
+            overpaid=tuple(self._overpaid),
         )
 
     async def _load(self) -> None:
@@ -60,14 +78,30 @@ class Run:
     async def _take_steps(self) -> str | None:
         for number, step in enumerate(self._scenario.steps, start=1):
             try:
-                async with asyncio.timeout(STEP_SECONDS):
-                    await self._take(step, number)
-                    await self._bot.idle()
+                await self._take_and_answer(step, number)
             except (Mistake, NotOnScreen, Unacknowledged) as error:
                 return f"step {number}: {error}"
             except TimeoutError:
                 return f"step {number}: The bot was still busy after {STEP_SECONDS} seconds."
         return None
+
+    async def _take_and_answer(self, step: Step, number: int) -> None:
+        async with asyncio.timeout(STEP_SECONDS):
+            await self._take(step, number)
+            await self._bot.idle()
+        for question in await self._questions.new():
+            if answer := self._answers.to(question):
+                await self._take_and_answer(self._saying(answer, question), number)
+
+    def _saying(self, answer: str, question: Question) -> Step:
+        said = (
+            {"staff": answer}
+            if question.to_staff
+            else {"customer": answer, "from": question.conversation.email}
+        )
+        # A notice that the bot sent by itself is in none of our threads, and is answered in the default one.
+        names = {post.ts: name for name, post in self._threads.items()}
+        return Step.model_validate(said | {"thread": names.get(question.conversation.ts or "", FIRST_THREAD)})
 
     async def _take(self, step: Step, number: int) -> None:
         thread = self._threads.get(step.thread)
@@ -111,6 +145,10 @@ class Run:
         found = re.search(rf"(?<![\w,.¥$])(?:{any_of})(?![\w円]|[,.]\d)", card.ever_shown, re.ASCII)
         return found[0] if found else None
 
-    async def _check(self, expected: Expectation, place: str = "") -> None:
-        observed = await observe(self._stage.world, self._bot.desk.db)
+    async def _check(self, expected: Expectation, place: str) -> None:
+        observed = await self._observe()
         self._failures += (place + failure for failure in observed.against(expected))
+        self._overpaid += (place + excess for excess in above(expected, observed))
+
+    async def _observe(self) -> Observed:
+        return await observe(self._stage.world, self._bot.desk.db, self._questions.count)

@@ -7,11 +7,16 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BeforeValidator, Field, NonNegativeInt, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, ValidationError, model_validator
 
+from bot.settings import CONFIG, parse_settings
 from domain.findings import Finding
+from domain.policy import Rules
+from domain.requests import Slot
 from domain.value import Mistake, Value
 
+SHIPPED = Path(__file__).with_name("conversations")
+FIRST_THREAD = "1"
 FILE_BYTES = 5_000_000
 LONGEST_WAIT = timedelta(days=3650)
 UNITS = {"d": "days", "h": "hours", "m": "minutes", "s": "seconds"}
@@ -38,6 +43,26 @@ def _duration(text: object) -> timedelta:
     return total
 
 
+def _known_questions(answers: object) -> object:
+    for key in answers if isinstance(answers, dict) else ():
+        if key not in list(Slot):
+            raise ValueError(f"the bot never asks for {key}; it asks for {', '.join(Slot)}")
+    return answers
+
+
+def _valid_rules(sections: dict[str, Any]) -> dict[str, Any]:
+    for name in sections:
+        if name not in Rules.model_fields:
+            raise ValueError(f"a scenario cannot set {name}, only {', '.join(Rules.model_fields)}")
+    try:
+        parse_settings(sections, {})
+    except Mistake as mistake:
+        # The config's own advice, less its file name: the fault is not in that file.
+        advice = str(mistake).replace(f", from {CONFIG}", "").replace(f"{CONFIG}: ", "")
+        raise ValueError(advice.removesuffix(".")) from None
+    return sections
+
+
 OneOrMany = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Words = Annotated[str, Field(min_length=1)]
 Rows = tuple[dict[str, Any], ...]
@@ -51,6 +76,7 @@ class Expectation(Value):
     coupons: NonNegativeInt | None = None
     alerts: Annotated[tuple[Finding, ...], OneOrMany] | None = None
     handoff: bool | None = None
+    questions: NonNegativeInt | None = None
     says: Annotated[tuple[Words, ...], OneOrMany] = ()
     never_says: Annotated[tuple[Words, ...], OneOrMany] = ()
 
@@ -65,7 +91,7 @@ class Step(Value):
     expect: Expectation | None = None
 
     sender: str | None = Field(default=None, alias="from")
-    thread: str = "1"
+    thread: str = FIRST_THREAD
     order: str | None = None
     by: Literal["approver", "staff"] = "approver"
 
@@ -87,6 +113,14 @@ class Scenario(Value):
     faq: Rows = ()
     steps: tuple[Step, ...] = ()
     expect: Expectation = Expectation()
+    answers: Annotated[dict[Slot, Words], BeforeValidator(_known_questions)] = Field(default_factory=dict)
+    settings: Annotated[dict[str, Any], AfterValidator(_valid_rules)] = Field(default_factory=dict)
+    """Sections of the config, as they were written."""
+
+    def rules(self) -> dict[str, Value]:
+        """The sections that it sets, parsed."""
+        parsed = parse_settings(self.settings, {})
+        return {name: getattr(parsed, name) for name in self.settings}
 
 
 class _Loader(yaml.SafeLoader):
@@ -97,6 +131,16 @@ _Loader.yaml_implicit_resolvers = {
     first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
     for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
 }
+
+
+def shipped_scenarios() -> list[Scenario]:
+    scenarios = []
+    for path in sorted(SHIPPED.glob("*.yml")):
+        try:
+            scenarios += read_scenarios(path)
+        except Mistake as mistake:
+            raise Mistake(f"{path.name}: {mistake}") from None
+    return scenarios
 
 
 def read_scenarios(path: Path) -> list[Scenario]:
@@ -127,6 +171,8 @@ def _scenario(entry: object, number: int) -> Scenario:
         name = f' "{entry["name"]}"' if isinstance(entry, dict) and entry.get("name") else ""
         problem = error.errors()[0]
         place = "".join(f" {key + 1}" if isinstance(key, int) else f", {key}" for key in problem["loc"])
-        causes = {"extra_forbidden": "there is no such key", "model_type": "write it as `key: value`"}
+        causes = {"extra_forbidden": "there is no such key"}
+        causes |= dict.fromkeys(("model_type", "dict_type"), "write it as `key: value`")
         cause = causes.get(problem["type"], problem["msg"].removeprefix("Value error, "))
-        raise Mistake(f"Scenario {number}{name}{place}: {cause}.") from None
+        stop = "" if cause.endswith("?") else "."
+        raise Mistake(f"Scenario {number}{name}{place}: {cause}{stop}") from None

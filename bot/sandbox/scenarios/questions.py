@@ -1,0 +1,63 @@
+"""Notices when the bot has asked somebody something."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from domain.conversations import CUSTOMER, Memory, MessageState, Role
+from domain.requests import Slot
+from storage.database import Database
+from storage.tables import Conversation, Message
+
+# A draft, or a notice that waits for the morning, has asked nobody yet.
+UNSENT = (MessageState.DRAFT, MessageState.DISCARDED, MessageState.QUIET, MessageState.FAILED)
+
+
+@dataclass(frozen=True)
+class Question:
+    slot: Slot
+    text: str
+    order_id: str | None
+    conversation: Conversation
+    to_staff: bool
+
+
+class Questions:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._seen: set[str] = set()
+        self._last: dict[tuple[str, str], Memory] = {}
+        self.count = 0
+
+    async def new(self) -> list[Question]:
+        """Those asked since the last call. The bot must be idle."""
+        sent = select(Message, Conversation).join(Conversation, Conversation.id == Message.conversation_id)
+        async with self._db.read() as session:
+            rows = await session.execute(
+                sent.where(Message.state.not_in(UNSENT)).order_by(Message.created_at)
+            )
+            news: dict[Conversation, list[Message]] = {}
+            for message, conversation in rows:
+                if message.id not in self._seen:
+                    self._seen.add(message.id)
+                    news.setdefault(conversation, []).append(message)
+        asked = [
+            question
+            for conversation, messages in news.items()
+            for speaker in conversation.memory
+            if (question := self._put_to(speaker, conversation, messages))
+        ]
+        self.count += len(asked)
+        return asked
+
+    def _put_to(self, speaker: str, conversation: Conversation, messages: list[Message]) -> Question | None:
+        memory, to_staff = conversation.memory[speaker], speaker != CUSTOMER
+        theirs, ours = (Role.COMMAND, Role.NOTE) if to_staff else (Role.CUSTOMER, Role.REPLY)
+        replies = [message.text for message in messages if message.role is ours]
+        if not (replies and memory.asked):
+            return None
+        spoke = any(message.role is theirs for message in messages)
+        if not spoke and memory == self._last.get((conversation.id, speaker)):
+            return None  # news of something else, while an old question stands open
+        self._last[conversation.id, speaker] = memory
+        return Question(memory.asked, "\n".join(replies), memory.order_id, conversation, to_staff)
