@@ -15,7 +15,7 @@ from domain.clock import Clock
 from domain.orders import normal_order_id
 from domain.value import Mistake
 from storage import shipments
-from storage.database import Database
+from storage.database import FILE, Database, open_database
 from storage.settings import DatabaseSettings
 from storage.tables import ShipmentRow
 from tools.services.bundle import Services
@@ -30,6 +30,8 @@ TIMEOUT = "timeout"
 # Slack and the bot share a process here, so a busy machine must not count as a late acknowledgement.
 PATIENCE_SECONDS = 60
 FIRST_RETRY_SECONDS = 0.001
+
+_empty_database = b""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,16 @@ class Stage:
             "jobs": settings.jobs.model_copy(update={"first_retry_seconds": FIRST_RETRY_SECONDS}),
         }
         return open_bot(settings.model_copy(update=staged), connect, self.clock)
+
+    async def copy_empty_database(self) -> None:
+        """Before `open_bot`, this spares every stage but a process's first the migrations."""
+        global _empty_database
+        if _empty_database:
+            (self.folder / FILE).write_bytes(_empty_database)
+            return
+        async with open_database(self.folder, self.clock):
+            pass
+        _empty_database = (self.folder / FILE).read_bytes()
 
     async def set_status(self, bot: Bot, order_id: str, words: str) -> None:
         """What the carrier says of an order's parcels from now on. The next poll hears it."""

@@ -1,5 +1,6 @@
 """Scenarios one after another, and their tally, for `madoguchi simulate`."""
 
+import gc
 import json
 import sys
 from collections import Counter
@@ -39,6 +40,8 @@ async def run_all(
                     mistakes.append(str(mistake))
                     outcome = Outcome(name=scenario.name, error=str(mistake))
                 outcomes.append(outcome)
+                if len(outcomes) == 1:
+                    gc.freeze()  # the libraries are loaded by now, and need not be swept again and again
                 print(
                     json.dumps(outcome.as_json(), ensure_ascii=False) if as_json else _text(outcome),
                     flush=True,

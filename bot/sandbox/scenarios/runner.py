@@ -30,8 +30,10 @@ async def run_scenario(
 ) -> Outcome:
     """On an empty shop of its own. Raises `Mistake` if its orders or FAQ cannot be loaded."""
     settings = (settings or Settings()).model_copy(update=scenario.rules())
-    async with open_stage() as stage, stage.open_bot(settings, models) as bot:
-        return await Run(scenario, stage, bot, always_yes=always_yes).play()
+    async with open_stage() as stage:
+        await stage.copy_empty_database()
+        async with stage.open_bot(settings, models) as bot:
+            return await Run(scenario, stage, bot, always_yes=always_yes).play()
 
 
 class Run:
