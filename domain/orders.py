@@ -124,6 +124,7 @@ class OrderQuery(Value):
 
     email: str | None = None
     name: str | None = None
+    """Any part of it, compared as `normal_name` writes it."""
     status: OrderStatus | None = None
     since: date | None = None
     until: date | None = None
@@ -137,3 +138,8 @@ def normal_order_id(text: str) -> str:
 
 def normal_email(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().lower()
+
+
+def normal_name(text: str) -> str:
+    """Japanese names are written with a space, a wide one or none."""
+    return "".join(text.lower().split())

@@ -1,9 +1,10 @@
+import re
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from domain.hours import BusinessHours
-from domain.orders import Order, OrderQuery
+from domain.orders import Order, OrderQuery, normal_name
 from storage.database import Database
 from storage.tables import OrderRow
 
@@ -24,7 +25,8 @@ class StoredShop:
         if query.email:
             found = found.where(OrderRow.email == query.email)
         if query.name:
-            found = found.where(OrderRow.name.icontains(query.name, autoescape=True))
+            name = func.replace(func.replace(OrderRow.name, " ", ""), "\u3000", "")
+            found = found.where(name.regexp_match(_in_any_case(normal_name(query.name))))
         if query.status:
             found = found.where(OrderRow.status == query.status)
         if query.since:
@@ -34,3 +36,8 @@ class StoredShop:
         async with self._db.read() as session:
             rows = await session.scalars(found.limit(query.limit))
         return [Order.model_validate(row, from_attributes=True) for row in rows]
+
+
+def _in_any_case(text: str) -> str:
+    """A pattern for both engines: SQL's own `lower` may know only ASCII, and miss Émile."""
+    return "".join(f"({char}|{char.upper()})" if char.islower() else re.escape(char) for char in text)

@@ -1,9 +1,10 @@
 import asyncio
+import re
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime, timedelta
 
 from domain.hours import BusinessHours
-from domain.orders import Order, OrderQuery, OrderStatus, normal_email, normal_order_id
+from domain.orders import Order, OrderQuery, OrderStatus, normal_email, normal_name, normal_order_id
 from domain.parcels import Shipment
 from tools.services.errors import OutcomeUnknown, Refused, Unavailable, Unsupported
 from tools.services.settings.commerce import ShopifySettings
@@ -153,7 +154,7 @@ class ShopifyShop:
         return to_order(node, lines, self._settings, self._hours)
 
     def _terms(self, query: OrderQuery) -> str:
-        terms = [quoted(word) for word in (query.name or "").split()]
+        terms = [_name_term(word) for word in (query.name or "").split()]
         if query.email is not None:
             terms.append(f"email:{quoted(normal_email(query.email))}")
         if query.since:
@@ -166,10 +167,18 @@ class ShopifyShop:
         return " ".join(terms)
 
 
+def _name_term(word: str) -> str:
+    """Shopify keeps family and given name apart, and 山田花 does not show where they part."""
+    if not re.fullmatch(r"[ぁ-ヿ一-鿿々]{2,10}", word):
+        return quoted(word)
+    splits = (f"({quoted(word[:at])} {quoted(word[at:])})" for at in range(1, len(word)))
+    return f"({' OR '.join([quoted(word), *splits])})"
+
+
 def _matches(order: Order, query: OrderQuery) -> bool:
     return (
         (query.email is None or order.email == normal_email(query.email) != "")
-        and all(word in order.name.casefold() for word in (query.name or "").casefold().split())
+        and all(normal_name(word) in normal_name(order.name) for word in (query.name or "").split())
         and query.status in (None, order.status)
     )
 

@@ -16,6 +16,12 @@ ORDERS = [
     ),
     ("1002", "hana@example.com", "Hana", "2026-11-28T01:00:00Z", OrderStatus.PAID),
 ]
+NAMES = {
+    "21": ("山田", " ", "花"),
+    "22": ("山田", "\u3000", "花"),
+    "23": ("山田花", "", ""),
+    "24": ("山田", " ", "健"),
+}
 
 
 @pytest.fixture
@@ -25,6 +31,9 @@ async def files(connect, db):
             lines = (Line(id="1", name="Kettle", paid=4800),)
             who = {"email": email, "name": f"{name} Sato", "ordered_at": datetime.fromisoformat(at)}
             tx.add(OrderRow(id=number, status=status, currency="JPY", lines=lines, **who))
+        for number, name in (NAMES | {"25": ("Émile", " ", "Roy")}).items():
+            who = {"email": "y@example.com", "name": "".join(name)}
+            tx.add(OrderRow(id=number, status=OrderStatus.PAID, currency="JPY", lines=lines, **who))
     return (await connect(db=db)).shop
 
 
@@ -38,6 +47,9 @@ def shopify_shop(on_shopify, shopify):
         )
         if status is OrderStatus.DELIVERED:
             shopify.fulfil(number, "400011112222", delivered_at="2026-11-28T03:00:00Z")
+    for number, (last, _, first) in (NAMES | {"25": ("Roy", " ", "Émile")}).items():
+        who = {"email": "y@example.com", "billingAddress": {"firstName": first, "lastName": last}}
+        shopify.add_order(number, shopify.line("Kettle", 4800), at="2026-11-01T00:00:00Z", **who)
     return on_shopify.shop
 
 
@@ -71,3 +83,10 @@ async def test_searches_filter_exactly_and_give_the_newest_first(shop):
     ]
     for query, numbers in searches:
         assert [order.id for order in await shop.search_orders(query)] == numbers, query
+
+
+async def test_a_name_is_found_with_or_without_its_space_and_in_any_case(shop):
+    searches = dict.fromkeys(("山田花", "山田 花", "山田\u3000花"), ("21", "22", "23"))
+    for name, numbers in (searches | {"SHANA SATO": ("11001",), "émile roy": ("25",), "山.花(": ()}).items():
+        found = await shop.search_orders(OrderQuery(name=name))
+        assert tuple(sorted(order.id for order in found)) == numbers, name
