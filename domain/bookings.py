@@ -11,6 +11,18 @@ from domain.requests import Hours
 NOTICE_HOURS = 2
 
 
+def first_bookable_day(parcel: Shipment | None, now: datetime, rules: Rules) -> date:
+    today = rules.hours.today(now)
+    if parcel is None:
+        return today + timedelta(days=rules.parcels.lead_days)
+    is_too_late = bool(rules.parcels.slots_of(parcel.carrier)) and not open_slots(parcel, today, now, rules)
+    soonest = today + timedelta(days=is_too_late)
+    if parcel.is_held or parcel.held_since:  # it has reached the customer's town, whatever was expected
+        return soonest
+    overnight = rules.hours.today(parcel.shipped_at) + timedelta(days=1) if parcel.shipped_at else soonest
+    return max(soonest, parcel.expected_on or parcel.promised_on or overnight)
+
+
 def last_bookable_day(parcel: Shipment | None, today: date, rules: Rules) -> date:
     latest = today + timedelta(days=rules.parcels.booking_days)
     return min(latest, (held_until(parcel, rules) if parcel else None) or latest)

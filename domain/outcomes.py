@@ -96,6 +96,8 @@ class Outcome(Value):
     payouts: tuple[Progress, ...] = ()
     amount: Money | None = None
     day: date | None = None
+    first_day: date | None = None
+    """When a day is asked for, the first that can be booked; `day` is then the last."""
     slots: tuple[Hours, ...] = ()
     entry: FaqEntry | None = None
     text: str = ""

@@ -75,6 +75,8 @@ class ParcelRules(Value):
     """A parcel whose last news is older than this when we first see it is history, and not watched."""
     incident_size: PositiveInt = 5
     booking_days: PositiveInt = 14
+    lead_days: PositiveInt = 2
+    """What an order that has not shipped needs to ship and travel."""
     slots: dict[str, tuple[Hours, ...]] = Field(default_factory=dict)
 
     def holds_for(self, carrier: str) -> int:

@@ -117,16 +117,16 @@ def booking(desk: Desk, order: Order, kind: ActionKind, day: date | None, hours:
     if parcel and parcel.state in (ParcelState.LOST, ParcelState.DAMAGED, ParcelState.UNKNOWN):
         return Outcome(say=Say.TROUBLE_REPORTED, order=order, shipment=parcel)
 
+    first_day = bookings.first_bookable_day(parcel, desk.now, desk.rules)
     last_day = bookings.last_bookable_day(parcel, desk.today, desk.rules)
-    if last_day < desk.today:
+    if last_day < first_day:
         return to_person(Cause.NEEDS_JUDGEMENT, order)
-    if day is None:
-        return Outcome(say=Say.ASK_DAY, order=order, day=last_day)
+    if day is None or not first_day <= day <= last_day:
+        return Outcome(
+            say=Say.BAD_DAY if day else Say.ASK_DAY, order=order, day=last_day, first_day=first_day
+        )
     has_slots = parcel is not None and bool(desk.rules.parcels.slots_of(parcel.carrier))
     slots = bookings.open_slots(parcel, day, desk.now, desk.rules) if parcel else ()
-    too_soon = day == desk.today and (parcel is None or (has_slots and not slots))
-    if too_soon or not desk.today <= day <= last_day:
-        return Outcome(say=Say.BAD_DAY, order=order, day=last_day)
     slot = bookings.fitting_slot(hours, slots) if hours and has_slots else hours
     if hours and slot is None:
         return Outcome(say=Say.BAD_HOURS, order=order, day=day, slots=slots)
