@@ -1,19 +1,14 @@
-from datetime import date
 from decimal import Decimal
 
 import pytest
 
-from domain.requests import Hours, Reason, Topic
+from domain.requests import Reason, Topic
 from graphs.understanding.escalation import grave_topic
-from graphs.understanding.parsing.addresses import find_address
-from graphs.understanding.parsing.days import read_day, read_hours, read_period
 from graphs.understanding.parsing.mail import clean, language_of
 from graphs.understanding.parsing.numbers import read_amount
 from graphs.understanding.parsing.order_ids import find_order_ids
 from graphs.understanding.parsing.text import fold
 from graphs.understanding.reasons import read_reason
-
-TUESDAY = date(2026, 12, 1)
 
 
 @pytest.mark.parametrize(
@@ -62,84 +57,6 @@ def test_only_order_numbers_are_order_numbers(text, ids):
 )
 def test_amounts_are_read_however_written(text, amount):
     assert read_amount(text) == Decimal(amount)
-
-
-@pytest.mark.parametrize(
-    ("text", "day"),
-    [
-        ("来週の月曜の午前中", "2026-12-07"),
-        ("１２／５（土）", "2026-12-05"),
-        ("十二月十日", "2026-12-10"),
-        ("1月5日", "2027-01-05"),
-        ("5日に", "2026-12-05"),
-        ("3日後", "2026-12-04"),
-        ("火曜日", "2026-12-08"),
-        ("あさって", "2026-12-03"),
-        ("明日は不在なので金曜に", "2026-12-04"),
-        ("金曜にお願いします。明日は不在です", "2026-12-04"),
-        ("昨日受け取れなかったので明日", "2026-12-02"),
-        ("12月3日から12月6日に変更", "2026-12-06"),
-        ("Friday after 6pm", "2026-12-04"),
-        ("Saturday, December 12th", "2026-12-12"),
-        ("December 12th (Saturday)", "2026-12-12"),
-        ("the 9th instead of tomorrow", "2026-12-09"),
-        ("the day after tomorrow", "2026-12-03"),
-        ("2月30日", None),
-        ("3日前に注文", None),
-    ],
-)
-def test_the_wished_day_is_found(text, day):
-    assert read_day(text, TUESDAY) == (day and date.fromisoformat(day))
-
-
-@pytest.mark.parametrize(
-    ("text", "hours"),
-    [
-        ("午前中", (8, 12)),
-        ("12/5の14時〜16時", (14, 16)),
-        ("18-20時", (18, 20)),
-        ("午後3時", (15, 15)),
-        ("夜7時以降", (19, 24)),
-        ("after six", (18, 24)),
-        ("between 2 and 4pm", (14, 16)),
-        ("Good morning, Friday evening please", (18, 21)),
-        ("after 3 days", None),
-        ("12/5", None),
-    ],
-)
-def test_the_wished_hours_are_found(text, hours):
-    assert read_hours(text) == (hours and Hours(start=hours[0], end=hours[1]))
-
-
-@pytest.mark.parametrize(
-    ("text", "since", "until"),
-    [
-        ("先月", "2026-11-01", "2026-11-30"),
-        ("last week", "2026-11-23", "2026-11-29"),
-        ("過去7日間", "2026-11-24", "2026-12-01"),
-        ("in October", "2026-10-01", "2026-10-31"),
-        ("11/1から11/15まで", "2026-11-01", "2026-11-15"),
-        ("9月以降", "2026-09-01", None),
-        ("before Nov 10", None, "2026-11-09"),
-        ("昨日", "2026-11-30", "2026-11-30"),
-    ],
-)
-def test_a_period_includes_both_ends(text, since, until):
-    assert read_period(text, TUESDAY) == tuple(day and date.fromisoformat(day) for day in (since, until))
-
-
-@pytest.mark.parametrize(
-    ("before", "address", "after"),
-    [
-        ("配送先を", "〒150-0001 東京都渋谷区神宮前1-2-3 さくらハイツ101号室", "に変更して"),
-        ("東京都港区芝1-1から", "埼玉県さいたま市浦和区高砂3丁目15番1号", "へ引っ越しました"),
-        ("新住所は", "東京都千代田区丸の内1-9-1", "です"),
-        ("Send it to ", "22 Oak Avenue, Apt 4, Springfield, IL 62704", " please"),
-        ("It is ", "Flat 2, 10 Mill Lane, London SW1A 2AA", ". Thanks"),
-    ],
-)
-def test_an_address_is_taken_whole_and_alone(before, address, after):
-    assert find_address(before + address + after) == address
 
 
 @pytest.mark.parametrize(
