@@ -17,7 +17,7 @@ _SECRET = re.compile(
     r"|(?:(?<=token=)|(?<=secret=)|(?<=password=)|(?<=api_key=)|(?<=ticket=))[^\s&'\"]+",
     re.ASCII,
 )
-_PERSONAL_FIELDS = {"email": "[email]", "phone": "[phone]", "address": "[address]"}
+_PERSONAL_FIELDS = {"email": "[email]", "phone": "[phone]", "address": "[address]", "recipient": "[name]"}
 
 
 def mask_text(text: str) -> str:

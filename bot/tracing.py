@@ -64,7 +64,7 @@ def _personal(value: Any) -> Iterator[tuple[str, str]]:
             if not isinstance(item, str):
                 yield from _personal(item)
             elif len(item) > 1 and (
-                key in ("customer", "customer_name") or (key == "name" and "email" in value)
+                key in ("customer", "customer_name", "recipient") or (key == "name" and "email" in value)
             ):
                 yield item, "[name]"
             elif len(item) > 1 and key == "address":

@@ -62,6 +62,8 @@ class Action(Value):
     past_window: bool = False
     variant: str | None = None
     address: str | None = None
+    recipient: str | None = None
+    """Who takes the parcel at the new address, if the customer named someone."""
     shipment_id: str | None = None
     day: date | None = None
     hours: Hours | None = None

@@ -55,8 +55,8 @@ async def update_order_status(order_id: str, status: OrderStatus) -> Outcome:
 
 
 @tool
-async def change_address(order_id: str, address: str | None = None) -> Outcome:
-    """Propose another delivery address."""
+async def change_address(order_id: str, address: str | None = None, recipient: str | None = None) -> Outcome:
+    """Propose another delivery address, with the name of its recipient if one was given."""
     order = await caller().order(order_id)
     caller().require_verified(order)
-    return proposals.address_change(order, address)
+    return proposals.address_change(order, address, recipient)

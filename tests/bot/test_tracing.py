@@ -20,18 +20,18 @@ from langgraph.graph import START, StateGraph
 from domain.orders import Line, Order
 
 @tool
-def change_address(address: str) -> str:
+def change_address(address: str, recipient: str) -> str:
     "Readdress an order."
     return json.dumps({"email": "ken@example.com", "name": "佐藤 健"})
 
 def search_order(state):
     lines = (Line(id="1", name="Wool coat", paid=4800),)
-    change_address.invoke({"address": "Flat 9, Rosewood"})
+    change_address.invoke({"address": "Flat 9, Rosewood", "recipient": "Mei Okada"})
     customer = {"email": "hana@example.com", "name": "Hana Yamada"}
     return {"order": Order(id="A-1001", status="paid", lines=lines, **customer)}
 
 def generate_response(state):
-    return {"reply": "鈴木 様\\nThank you, Hana Yamada and 佐藤 健. It goes to Flat 9, Rosewood."}
+    return {"reply": "鈴木 様\\nThank you, Hana Yamada and 佐藤 健. It goes to Mei Okada, Flat 9, Rosewood."}
 
 def notify(state):
     raise ValueError("cannot reach hana@example.com")
@@ -47,6 +47,7 @@ except ValueError:
 PERSONAL = [
     "@example.com",
     "Yamada",
+    "Okada",
     "佐藤",
     "\\u4f50",
     "鈴木",

@@ -19,7 +19,7 @@ from tools.actions.orders import get_order, note_status
 from tools.actions.tasks import open_task
 from tools.services.carrier import BooksDeliveries, TakesEnquiries
 from tools.services.errors import Refused, Unsupported
-from tools.services.shop import ChangesAddresses, SetsStatus
+from tools.services.shop import ChangesAddresses, ChangesRecipients, SetsStatus
 
 CHORES = {
     ActionKind.ADDRESS_CHANGE: Cause.READDRESS,
@@ -108,13 +108,13 @@ async def _carry_out(
     elif action.day and parcel and isinstance(carrier, BooksDeliveries):
         await carrier.book(parcel, action.day, action.hours, operation_id)
     elif action.address and parcel and isinstance(carrier, TakesEnquiries):
-        await carrier.enquire(parcel, f"Please deliver to: {action.address}", operation_id)
-    elif (
-        action.address
-        and not parcel
-        and isinstance(shop, ChangesAddresses)
-        and not desk.is_past_cutoff(order)
-    ):
+        name = f" (recipient: {action.recipient})" if action.recipient else ""
+        await carrier.enquire(parcel, f"Please deliver to: {action.address}{name}", operation_id)
+    elif parcel or desk.is_past_cutoff(order):
+        raise Unsupported("shop", action.kind)
+    elif action.address and action.recipient and isinstance(shop, ChangesRecipients):
+        await shop.change_recipient(order, action.address, action.recipient)
+    elif action.address and not action.recipient and isinstance(shop, ChangesAddresses):
         await shop.change_address(order, action.address)
     else:
         raise Unsupported("shop", action.kind)

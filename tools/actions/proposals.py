@@ -135,7 +135,7 @@ def booking(desk: Desk, order: Order, kind: ActionKind, day: date | None, hours:
     )
 
 
-def address_change(order: Order, address: str | None) -> Outcome:
+def address_change(order: Order, address: str | None, recipient: str | None = None) -> Outcome:
     """Before shipping, or for a parcel whose address the carrier cannot find."""
     strays = [parcel for parcel in order.shipments if parcel.state is ParcelState.WRONG_ADDRESS]
     if not order.is_unshipped and not (order.is_on_its_way and len(strays) == 1):
@@ -145,7 +145,13 @@ def address_change(order: Order, address: str | None) -> Outcome:
     shipment_id = None if order.is_unshipped else strays[0].id
     return _proposal(
         order,
-        Action(kind=ActionKind.ADDRESS_CHANGE, order_id=order.id, address=address, shipment_id=shipment_id),
+        Action(
+            kind=ActionKind.ADDRESS_CHANGE,
+            order_id=order.id,
+            address=address,
+            recipient=recipient,
+            shipment_id=shipment_id,
+        ),
     )
 
 

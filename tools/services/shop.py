@@ -47,6 +47,12 @@ class ChangesAddresses(Protocol):
 
 
 @runtime_checkable
+class ChangesRecipients(Protocol):
+    async def change_recipient(self, order: Order, address: str, recipient: str) -> None:
+        """Change the address and the name on the parcel together."""
+
+
+@runtime_checkable
 class ResendsOrders(Protocol):
     async def resend(self, order: Order, resend: Resend) -> str:
         """Create a free replacement order and return its number."""

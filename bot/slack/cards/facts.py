@@ -40,6 +40,7 @@ def particulars(words: Words, action: Action) -> list[str | None]:
         words.fact("reason", action.reason and words(f"reason.{action.reason}")),
         words.fact("variant", action.variant and clip(action.variant, 200)),
         words.fact("address", action.address and clip(action.address, 500)),
+        words.fact("recipient", action.recipient and clip(action.recipient, 80)),
         words.fact("day", action.day and words.day(action.day)),
         words.fact("hours", action.hours and words("format.hours", **action.hours.model_dump())),
         words.fact("new_status", action.status and words(f"order_status.{action.status}")),

@@ -28,7 +28,7 @@ LONG = "<!channel> <@U0EVIL> & 😀あ" * 900
 @pytest.mark.parametrize("language", ["ja", "en"])
 async def test_the_longest_cards_fit_before_and_after_a_decision_and_ping_nobody(slack, rows, clock):
     files = tuple(Attachment(name=LONG, url=f"https://x.example/{'a&' * n}") for n in range(400, 1600, 100))
-    text = dict.fromkeys(("order_id", "variant", "address"), LONG)
+    text = dict.fromkeys(("order_id", "variant", "address", "recipient"), LONG)
     items = {"items": (Item(name=LONG, quantity=1),) * 40, "shipping": 500}
     action = REFUND.model_copy(
         update=text | items | {"day": date(2026, 12, 3), "hours": Hours(start=8, end=12)}

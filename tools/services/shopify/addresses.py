@@ -35,3 +35,10 @@ def japanese_address(text: str) -> dict[str, str] | None:
         "address2": found["building"],
         "company": "",
     }
+
+
+def name_fields(name: str) -> dict[str, str]:
+    """Both fields always, so that nothing of the earlier recipient's name stays."""
+    words = name.split() or [""]
+    last = words.pop(0 if re.search(r"[ぁ-ヿ一-鿿]", name) else -1)
+    return {"firstName": " ".join(words), "lastName": last}

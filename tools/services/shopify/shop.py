@@ -10,7 +10,7 @@ from tools.services.errors import OutcomeUnknown, Refused, Unavailable, Unsuppor
 from tools.services.settings.commerce import ShopifySettings
 from tools.services.shop import Coupon, Resend
 from tools.services.shopify import queries
-from tools.services.shopify.addresses import japanese_address
+from tools.services.shopify.addresses import japanese_address, name_fields
 from tools.services.shopify.admin import SERVICE, Admin, Node, quoted
 from tools.services.shopify.orders import STATUS_TAGS, to_order, to_shipments
 from tools.services.shopify.replacements import send_replacement
@@ -73,13 +73,19 @@ class ShopifyShop:
                 raise OutcomeUnknown(SERVICE, f"the cancellation of order {order.id} is still running")
 
     async def change_address(self, order: Order, address: str) -> None:
+        await self._readdress(order, address, {})
+
+    async def change_recipient(self, order: Order, address: str, recipient: str) -> None:
+        await self._readdress(order, address, name_fields(recipient))
+
+    async def _readdress(self, order: Order, address: str, name: dict[str, str]) -> None:
         progress = await self._admin.order(queries.PROGRESS, order)
         _require_untouched(order, progress)
         recipient, place = progress["shippingAddress"] or {}, japanese_address(address)
         if recipient.pop("countryCodeV2", None) != "JP" or not place:
             raise Unsupported(SERVICE, "only a move within Japan, with postcode and prefecture, is automatic")
         await self._admin.mutate(
-            queries.UPDATE_ORDER, input={"id": order.shop_ref, "shippingAddress": recipient | place}
+            queries.UPDATE_ORDER, input={"id": order.shop_ref, "shippingAddress": recipient | name | place}
         )
 
     async def resend(self, order: Order, resend: Resend) -> str:

@@ -21,6 +21,8 @@ class Books:
     """By order number, each as it stood before."""
     addresses: dict[str, str] = field(default_factory=dict)
     """By order number."""
+    recipients: dict[str, str] = field(default_factory=dict)
+    """By order number."""
     replacements: dict[str, str] = field(default_factory=dict)
     """The new order's number, by operation id."""
     coupons: dict[str, Coupon] = field(default_factory=dict)
@@ -44,6 +46,10 @@ class SimulatedShop(StoredShop):
         async with self._db.read() as session:
             _still_in_warehouse(await session.get_one(OrderRow, order.id))
         self._books.addresses[order.id] = address
+
+    async def change_recipient(self, order: Order, address: str, recipient: str) -> None:
+        await self.change_address(order, address)
+        self._books.recipients[order.id] = recipient
 
     async def set_status(self, order: Order, status: OrderStatus) -> None:
         async with self._db.write() as tx:

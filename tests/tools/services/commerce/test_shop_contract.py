@@ -90,3 +90,9 @@ async def test_a_name_is_found_with_or_without_its_space_and_in_any_case(shop):
     for name, numbers in (searches | {"SHANA SATO": ("11001",), "émile roy": ("25",), "山.花(": ()}).items():
         found = await shop.search_orders(OrderQuery(name=name))
         assert tuple(sorted(order.id for order in found)) == numbers, name
+
+
+async def test_either_database_finds_names_alike(files):
+    """It names its fixture, so that `--postgres` selects it."""
+    for name, count in {"山田花": 3, "山田\u3000花": 3, "ÉMILEROY": 1, "山.花(": 0, "%\\": 0}.items():
+        assert len(await files.search_orders(OrderQuery(name=name))) == count, name

@@ -228,3 +228,32 @@ async def test_a_status_set_by_staff_adds_to_tags_and_note_and_only_moves_forwar
     for status in (OrderStatus.SHIPPED, OrderStatus.CANCELLED):
         with pytest.raises(Unsupported):
             await shop.set_status(found, status)
+
+
+@pytest.mark.parametrize(
+    ("name", "last", "first"),
+    [("佐藤 太郎", "佐藤", "太郎"), ("佐藤太郎", "佐藤太郎", ""), ("Mary Ann Lee", "Lee", "Mary Ann")],
+)
+async def test_a_new_recipient_replaces_the_whole_name(shop, stored, order, name, last, first):
+    await shop.change_recipient(order, NEW_ADDRESS, name)
+    label = stored["shippingAddress"]
+    assert (label["lastName"], label["firstName"], label["address1"]) == (last, first, "梅田1-2-3")
+
+
+@pytest.mark.parametrize(
+    ("town", "rest"),
+    [
+        ("〒150-0001 東京都渋谷区", "神宮前1-2-3さくらハイツ201号室"),
+        ("〒150-0001 東京都渋谷区", "神宮前一丁目二番三号 さくらハイツ 201 佐藤様方"),
+        ("〒604-8091 京都府京都市中京区", "寺町通御池下る下本能寺前町500-1 御池ビル3F"),
+        ("〒060-0001 北海道札幌市中央区", "北1条西2丁目1 時計台ビル 5階"),
+    ],
+)
+def test_the_building_and_the_room_reach_the_label(town, rest):
+    place = japanese_address(town + rest)
+    assert town.endswith(place["city"])
+    assert f"{place['address1']} {place['address2']}".strip() == rest
+
+
+def test_an_address_in_romaji_is_left_to_staff():
+    assert japanese_address("Sakura Heights 502, 1-2-3 Jingumae, Shibuya-ku, Tokyo 150-0001") is None
