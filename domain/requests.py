@@ -49,6 +49,7 @@ _WRITES = {
 
 class Reason(StrEnum):
     DAMAGED = "damaged"
+    DAMAGED_IN_USE = "damaged_in_use"
     DEFECTIVE = "defective"
     WRONG_ITEM = "wrong_item"
     CHANGE_OF_MIND = "change_of_mind"
