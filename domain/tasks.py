@@ -1,10 +1,12 @@
 """Whatever waits for a person."""
 
+from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
 from domain.actions import Action
 from domain.conversations import Role
+from domain.news import Attachment, Thread
 from domain.orders import Order
 from domain.value import Value
 
@@ -111,6 +113,28 @@ class Said(Value):
     text: str
 
 
+class Written(Value):
+    """A customer's message, from while their payout waited."""
+
+    id: str
+    at: datetime
+    text: str
+    attachments: tuple[Attachment, ...]
+    verified: bool
+    may_be_a_stranger: bool
+    """Neither verified, nor in the conversation that asked for the payout."""
+    thread: Thread | None
+
+
+class Shown(Value):
+    """Messages that were put before a person in answer to their click."""
+
+    to: str
+    at: float
+    """By the clock that stamps their clicks."""
+    message_ids: tuple[str, ...]
+
+
 class Brief(Value):
     """What the person needs in order to act, as it was when the task opened."""
 
@@ -123,3 +147,8 @@ class Brief(Value):
     link: str | None = None
     """The carrier's own page."""
     job: dict[str, Any] | None = None
+
+    # These two grow while it is open. They hold ids, so the words are erased with their conversation.
+    late: tuple[str, ...] = ()
+    """Messages that were written before the task opened, and taken up after."""
+    shown: tuple[Shown, ...] = ()

@@ -28,6 +28,7 @@ from storage.tables import (
     Task,
 )
 from storage.transaction import Tx
+from storage.waiting import CUSTOMERS_EMAIL, IS_WAITING
 
 log = structlog.get_logger()
 
@@ -47,6 +48,8 @@ async def prune(db: Database, checkpoints: Checkpoints, settings: RetentionSetti
         _without(Task.conversation_id, OPEN_TASK),
         _without(Payout.conversation_id, ledger.IS_OPEN),
         _without(Case.conversation_id, Case.resolved_at.is_(None)),
+        # Whoever decides a payout has yet to be shown what its customer wrote in other threads.
+        ~exists().where(IS_WAITING, Conversation.email == CUSTOMERS_EMAIL),
     )
     await _in_batches(
         db,

@@ -31,7 +31,7 @@ class Clicks:
         self._desk, self._words = desk, studio.words
         self._require_approver = partial(require_approver, api, studio.settings.approvers)
 
-    async def press(self, button: Button, row_id: str, user: str) -> Json | None:
+    async def press(self, button: Button, row_id: str, user: str, at: float) -> Json | None:
         """Returns the modal to open, if there is one."""
         match button:
             case Button.REPLY:
@@ -47,7 +47,7 @@ class Clicks:
             case _ if button in ON_A_ROW:
                 await ON_A_ROW[button](self._desk, row_id, user)
             case _:
-                return await self._press_on_task(button, await self._task(row_id, user), user)
+                return await self._press_on_task(button, await self._task(row_id, user), user, at)
         return None
 
     async def submit(self, form: Form, view: Json, user: str) -> None:
@@ -69,12 +69,12 @@ class Clicks:
                     desk, row_id, user, amount=modals.typed_amount(view, payout.currency).minor
                 )
 
-    async def _press_on_task(self, button: Button, task: Task, user: str) -> Json | None:
+    async def _press_on_task(self, button: Button, task: Task, user: str, at: float) -> Json | None:
         is_theirs = task.state is TaskState.OPEN and task.owner == user
         if button is Button.DONE and task.cause is Cause.COUPON_BY_HAND and is_theirs:
             return modals.coupon(self._words, task.id)
         if button in ACCEPTING:
-            await staff.accept(self._desk, task.id, user)
+            await staff.accept(self._desk, task.id, user, clicked_at=at)
         elif button in DECLINING:
             await staff.decline(self._desk, task.id, user)
             if task.kind is TaskKind.APPROVAL:

@@ -11,12 +11,14 @@ from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncBoltRequest
 from slack_bolt.authorization import AuthorizeResult
 from slack_bolt.middleware.async_middleware import AsyncMiddleware
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from bot.slack import home, modals
 from bot.slack.api import Json, SlackApi
-from bot.slack.blocks import rich
+from bot.slack.blocks import Blocks, rich
 from bot.slack.buttons import Button
 from bot.slack.cards.card import Studio
+from bot.slack.cards.meanwhile import asking_again
 from bot.slack.catch_up import CatchUp
 from bot.slack.clicks import Clicks
 from bot.slack.intake import Intake
@@ -24,8 +26,9 @@ from bot.slack.markup import decode
 from bot.slack.modals import Form
 from bot.slack.words import Words
 from storage.database import Database
+from tools.actions import meanwhile
 from tools.actions.desk import Desk
-from tools.actions.refusals import AlreadySettled, AmountOutOfRange, OwnedByAnother, Refusal
+from tools.actions.refusals import AlreadySettled, AmountOutOfRange, OwnedByAnother, Refusal, WroteMeanwhile
 
 log = structlog.get_logger()
 
@@ -66,7 +69,7 @@ class Listeners:
     def __init__(
         self, desk: Desk, api: SlackApi, studio: Studio, intake: Intake, catch_up: CatchUp, timed: Timed
     ) -> None:
-        self._db, self._api, self._studio = desk.db, api, studio
+        self._desk, self._db, self._api, self._studio = desk, desk.db, api, studio
         self._events, self._clicks = StoreEvents(desk.db, intake, catch_up, timed), Clicks(desk, api, studio)
 
     def app(self) -> AsyncApp:
@@ -95,8 +98,16 @@ class Listeners:
         await ack()  # sent when this function returns
         if action["action_id"] not in set(Button):
             return
+        started, clicked_at = time.monotonic(), float(action["action_ts"])
         try:
-            modal = await self._clicks.press(Button(action["action_id"]), action["value"], self._member(body))
+            button, user = Button(action["action_id"]), self._member(body)
+            modal = await self._clicks.press(button, action["value"], user, clicked_at)
+        except WroteMeanwhile as stop:
+            blocks = asking_again(self._studio, stop.written)
+            if told := await self._tell(body, explain(self._studio.words, stop), blocks):
+                # By Slack's clock, as the next click will be. A modal has no stamp of its own.
+                at = float(told.get("message_ts") or clicked_at + time.monotonic() - started)
+                await meanwhile.note_shown(self._desk, stop, body["user"]["id"], at)
         except Exception as error:
             await self._tell(body, explain(self._studio.words, error))
         else:
@@ -106,8 +117,14 @@ class Listeners:
             await self._db.submit(home.refresh(body["user"]["id"]))
 
     async def _on_submit(self, ack: AsyncAck, body: Json, view: Json) -> None:
+        started = time.monotonic()
         try:
             await self._clicks.submit(Form(view["callback_id"]), view, self._member(body))
+        except WroteMeanwhile as stop:
+            warned = modals.with_warning(view, asking_again(self._studio, stop.written))
+            await ack(response_action="update", view=warned)
+            if time.monotonic() - started < ANSWER_SECONDS:  # Slack shows nothing of a later answer
+                await meanwhile.note_shown(self._desk, stop, body["user"]["id"], at=0)
         except Exception as error:
             # Shown under the input, so that what was typed is not lost. Names cannot be shown there.
             why = re.sub(r"<@\w+>", self._studio.words("who.someone"), explain(self._studio.words, error))
@@ -122,25 +139,27 @@ class Listeners:
             raise Outsider
         return str(body["user"]["id"])
 
-    async def _open(self, body: Json, modal: Json) -> None:
-        await self._api.attempt("views.open", ANSWER_SECONDS, trigger_id=body.get("trigger_id"), view=modal)
+    async def _open(self, body: Json, modal: Json) -> AsyncSlackResponse | None:
+        return await self._api.attempt(
+            "views.open", ANSWER_SECONDS, trigger_id=body.get("trigger_id"), view=modal
+        )
 
-    async def _tell(self, body: Json, markup: str) -> None:
-        """Privately, where the click was."""
+    async def _tell(self, body: Json, markup: str, blocks: Blocks | None = None) -> AsyncSlackResponse | None:
+        """Privately, where the click was. None if Slack did not take it."""
         channel = (body.get("channel") or {}).get("id") or (body.get("container") or {}).get("channel_id")
         if not channel:
-            await self._open(body, modals.notice(self._studio.words, rich(markup)))
-            return
+            return await self._open(body, modals.notice(self._studio.words, blocks or rich(markup)))
         message = body.get("message") or {}
         in_thread = (
             message.get("thread_ts") != message.get("ts") and message.get("subtype") != "thread_broadcast"
         )
-        await self._api.attempt(
+        return await self._api.attempt(
             "chat.postEphemeral",
             ANSWER_SECONDS,
             channel=channel,
             user=body["user"]["id"],
             text=markup,
+            blocks=blocks,
             thread_ts=message.get("thread_ts") if in_thread else None,
         )
 

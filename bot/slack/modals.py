@@ -15,6 +15,7 @@ from domain.value import Mistake
 from storage.tables import Payout
 from tools.actions.refusals import Refusal
 
+_WARNING = "warning:"
 _AMOUNT = re.compile(r"[¥\\$€£]?\s*((?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:\.\d{1,2})?)\s*円?")
 
 
@@ -70,6 +71,19 @@ def notice(words: Words, blocks: Blocks) -> Json:
         "close": label(words("modal.close"), 24),
         "blocks": blocks,
     }
+
+
+def with_warning(view: Json, warning: Blocks) -> Json:
+    """A submitted form as it was typed, under this warning in place of any earlier one."""
+    blocks = [block | {"block_id": f"{_WARNING}{number}"} for number, block in enumerate(warning)]
+    for block in view["blocks"]:
+        name = block["block_id"]
+        if block["type"] == "input":
+            blocks.append(block | {"element": block["element"] | {"initial_value": typed(view, name)}})
+        elif not name.startswith(_WARNING):
+            blocks.append(block)
+    kept = ("type", "callback_id", "private_metadata", "title", "submit", "close")
+    return {key: view[key] for key in kept} | {"blocks": blocks}
 
 
 def typed(view: Json, name: str) -> str:

@@ -26,9 +26,20 @@
     - customer: はい
     - {customer: 注文501のカメラが故障しています。返金してください。, thread: 2}
     - {customer: はい, thread: 2}
-    - expect: {approvals_pending: 1}
+    - click: approve
+    - expect: {refunded: 0, approvals_pending: 1}
     - click: approve
   expect: {refunded: 62000, approvals_pending: 0}
+
+- name: words in another thread are shown before anything is paid
+  orders: *camera
+  steps: [customer: 注文501のカメラが故障しています。返金してください。, customer: はい, {customer: 電池を替えたら動きました, thread: 2}, click: approve, expect: {refunded: 0, approvals_pending: 1}, click: reject]
+  expect: {refunded: 0, approvals_pending: 0}
+
+- name: thanks and a question about progress cost no second click
+  orders: *camera
+  steps: [customer: 注文501のカメラが故障しています。返金してください。, customer: はい, customer: ありがとうございます, {customer: 注文501の返金状況を教えてください, thread: 2}, click: approve]
+  expect: {refunded: 62000}
 
 - name: two proposals for one unit pay once
   orders: &kettle [{order_id: "503", email: aoi@example.com, item: 電気ケトル, price: 4800, shipping_fee: 500, stock: 4, status: delivered, delivered_at: 2026-11-28}]

@@ -1,7 +1,9 @@
 """Why a click did nothing. Whoever clicked is told."""
 
+from collections.abc import Sequence
+
 from domain.money import Money
-from domain.tasks import TaskState
+from domain.tasks import TaskState, Written
 
 
 class Refusal(Exception):
@@ -41,6 +43,13 @@ class Paused(Refusal):
 
 class SecondThoughts(Refusal):
     """The customer may have taken the request back, and nobody has looked yet."""
+
+
+class WroteMeanwhile(Refusal):
+    """The customer has written since, and whoever clicked has not been shown it."""
+
+    def __init__(self, task_id: str, written: Sequence[Written]) -> None:
+        self.task_id, self.written = task_id, written
 
 
 class StillOwed(Refusal):

@@ -10,7 +10,7 @@ from storage import ledger
 from storage.jobs import Job
 from storage.tables import Case, Conversation, Incident, Message, Payout, Row, Task
 from storage.transaction import Tx
-from tools.actions import acting, cases, conversations, decisions, failures, payouts, tasks
+from tools.actions import acting, cases, conversations, decisions, failures, meanwhile, payouts, tasks
 from tools.actions.cards import NoticeKind, announce
 from tools.actions.desk import Desk
 from tools.actions.pause import PAUSED, is_paused
@@ -21,7 +21,13 @@ R = TypeVar("R", bound=Row)
 
 
 async def accept(
-    desk: Desk, task_id: str, user: str, *, amount: int | None = None, text: str | None = None
+    desk: Desk,
+    task_id: str,
+    user: str,
+    *,
+    amount: int | None = None,
+    text: str | None = None,
+    clicked_at: float | None = None,
 ) -> None:
     async with desk.db.write() as tx:
         task = await tasks.require(tx, task_id)
@@ -46,6 +52,8 @@ async def accept(
                 await acting.carry_out(tx, task)
             case TaskKind.FAILED_JOB:
                 tx.defer(Job.model_validate(task.brief.job).model_copy(update={"once": None}))
+        # Last, so that a click which would be refused anyway is told why.
+        await meanwhile.require_shown(tx, task, user, clicked_at)
 
 
 async def decline(desk: Desk, task_id: str, user: str) -> None:

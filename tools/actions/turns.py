@@ -16,7 +16,7 @@ from domain.tasks import TaskKind, TaskState
 from storage.jobs import Later
 from storage.tables import Conversation, Message, Task
 from storage.transaction import Tx
-from tools.actions import acting, cases, conversations, tasks
+from tools.actions import acting, cases, conversations, meanwhile, tasks
 from tools.actions.cards import NoticeKind, announce
 from tools.actions.desk import Desk
 from tools.actions.reply import note, private_route_of, reply, route_of
@@ -130,6 +130,7 @@ async def commit_turn(desk: Desk, turn: Turn, answer: Answer | None) -> None:
             return
         message, conversation = found
         message.state = MessageState.HANDLED
+        await meanwhile.note_turn(tx, message, conversation, answer.reading if answer else None)
         # Asked again, since a person may have taken over while the graph ran.
         if answer is None or not (turn.from_staff or await conversations.bot_may_answer(tx, conversation)):
             return

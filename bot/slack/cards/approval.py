@@ -7,12 +7,14 @@ from bot.slack.blocks import Blocks, aside, clip, plain, rich, title, titled
 from bot.slack.cards import facts
 from bot.slack.cards.card import Card, Studio
 from bot.slack.cards.controls import controls
+from bot.slack.cards.meanwhile import on_card
 from bot.slack.words import Words
 from domain.conversations import Role
 from domain.money import Money
 from domain.payouts import PayoutState
 from domain.tasks import Said, TaskState
 from storage.tables import Conversation, Message, Payout, Task
+from tools.actions import meanwhile
 
 MOST_EARLIER = 5
 
@@ -27,6 +29,7 @@ async def approval_card(
         facts.headline(words, action, payout.money),
     )
     asked = action.amount if action.amount != payout.money else None
+    written = await meanwhile.written(session, task)
     blocks = [
         *title(heading),
         *plain(
@@ -35,13 +38,14 @@ async def approval_card(
             *facts.particulars(words, action),
         ),
         *rich(f"*{words('approval.why')}*", *(f"• {concern}" for concern in concerns(words, payout))),
-        *await _own_words(words, session, task),
+        *await _own_words(words, session, task, but={each.id for each in written}),
         *await _earlier(words, session, payout),
         *aside(
             words.fact("requester", words.who(payout.requested_by)),
             words(f"risk.{payout.assessment.risk}") if payout.assessment else None,
             studio.thread_link(conversation),
         ),
+        *on_card(studio, written),
         *controls(words, task, payout),
     ]
     if not is_open and payout.state is not PayoutState.REJECTED:
@@ -61,7 +65,7 @@ def concerns(words: Words, payout: Payout) -> list[str]:
     return [words(f"concern.{concern}", **figures) for concern in payout.assessment.concerns]
 
 
-async def _own_words(words: Words, session: AsyncSession, task: Task) -> Blocks:
+async def _own_words(words: Words, session: AsyncSession, task: Task, but: set[str]) -> Blocks:
     latest = await session.scalars(
         select(Message)
         .where(
@@ -71,7 +75,8 @@ async def _own_words(words: Words, session: AsyncSession, task: Task) -> Blocks:
         .limit(20)
     )
     messages = list(latest)
-    said = [Said(role=each.role, text=each.text) for each in messages if each.created_at <= task.created_at]
+    before = (each for each in messages if each.created_at <= task.created_at and each.id not in but)
+    said = [Said(role=each.role, text=each.text) for each in before]
     # A photo often follows the request.
     photos = facts.attachments(file for message in messages for file in message.attachments)
     return facts.transcript(words, said[:4][::-1]) + photos

@@ -5,11 +5,13 @@ from bot.slack.cards import facts
 from bot.slack.cards.approval import approval_card
 from bot.slack.cards.card import Card, Studio, thread_of
 from bot.slack.cards.controls import controls
+from bot.slack.cards.meanwhile import on_card
 from bot.slack.markup import link
 from bot.slack.words import Words
 from domain.masking import mask_personal
 from domain.tasks import TaskKind, TaskState
 from storage.tables import Conversation, Payout, Task
+from tools.actions import meanwhile
 
 
 async def task_card(studio: Studio, session: AsyncSession, task: Task) -> Card | None:
@@ -29,6 +31,7 @@ async def task_card(studio: Studio, session: AsyncSession, task: Task) -> Card |
         *facts.transcript(words, task.brief.transcript),
         *facts.order_facts(words, task.brief.order),
         *aside(task.brief.link and link(task.brief.link, words("link.carrier"))),
+        *on_card(studio, await meanwhile.written(session, task)),
         *controls(words, task, payout),
     ]
     if conversation is None:

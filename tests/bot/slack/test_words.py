@@ -15,7 +15,7 @@ from domain.orders import OrderStatus
 from domain.payouts import Concern, PayoutState, Risk
 from domain.requests import Reason
 from domain.tasks import Cause, TaskKind, TaskState
-from tools.actions.refusals import AlreadySettled, AmountOutOfRange, OwnedByAnother, Refusal
+from tools.actions.refusals import AlreadySettled, AmountOutOfRange, OwnedByAnother, Refusal, WroteMeanwhile
 
 JA, EN = (Words(language, ZoneInfo("Asia/Tokyo")) for language in ("ja", "en"))
 TABLES = {
@@ -61,6 +61,7 @@ def test_every_refusal_has_words_of_its_own(words):
         *(AlreadySettled(state, "U0BOSS") for state in TaskState),
         OwnedByAnother("U0BOSS"),
         AmountOutOfRange(Money(1, "JPY")),
+        WroteMeanwhile("task_1", []),
     ]
     simple = [kind() for kind in set(Refusal.__subclasses__()) - set(map(type, detailed))]
     assert len({explain(words, refusal) for refusal in detailed + simple}) == len(detailed + simple)
