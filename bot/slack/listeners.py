@@ -98,7 +98,7 @@ class Listeners:
         await ack()  # sent when this function returns
         if action["action_id"] not in set(Button):
             return
-        started, clicked_at = time.monotonic(), float(action["action_ts"])
+        started, clicked_at = time.monotonic(), float(action.get("action_ts") or time.time())
         try:
             button, user = Button(action["action_id"]), self._member(body)
             modal = await self._clicks.press(button, action["value"], user, clicked_at)

@@ -46,6 +46,8 @@ async def test_signed_http_carries_events_and_clicks(start, slack, rows):
         await slack.click("approve_less")
         assert "amount" in await slack.submit({"amount": "lots"})
         await slack.click("approve")
+        assert "Hello" in slack.ephemerals(APPROVER)[-1].shown  # no turn runs here, so it is unread
+        await slack.click("approve")
 
         assert [each.text for each in await rows.all(Message)] == ["Hello"]
         assert (await rows.fresh(task)).state is TaskState.ACCEPTED

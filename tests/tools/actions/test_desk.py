@@ -97,7 +97,7 @@ async def test_while_a_person_holds_it_the_bot_says_nothing(shop):
     await shop.click("take_over", user=STAFF)
     said = shop.replies
     await shop.customer("Where is order 801?")
-    await shop.click("approve")
+    await shop.click("approve", "approve")
     assert (shop.refunded, shop.replies) == (62000, said)
     await shop.click("hand_back", user=STAFF)
     await shop.customer("Where is order 801?")
