@@ -2,7 +2,7 @@
 PYTHON ?= $(shell for p in python3.12 python3.11 python3.13 python3; do $$p -c '' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
 
-.PHONY: install demo test test-postgres lint bench pins
+.PHONY: install demo test test-postgres lint bench pins weights
 
 install: .venv/installed
 
@@ -29,6 +29,9 @@ lint: install
 
 bench: install
 	$(BIN)/python -m tests.benchmarks
+
+weights: install
+	$(BIN)/python -m tests.weights
 
 pins:
 	echo uv | $(BIN)/uv pip compile --quiet pyproject.toml - --extra dev --universal --python-version 3.11 \

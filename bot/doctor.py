@@ -19,7 +19,7 @@ from bot.slack.checkup import SINGLE_APPROVER, check_slack
 from domain.clock import Clock
 from domain.value import Mistake
 from graphs.replies import Replies
-from graphs.understanding.local.phrasebook import load_examples
+from graphs.understanding.local.phrasebook import our_examples, shops_examples
 from storage.database import FILE, Database, open_database
 from tools.services.bundle import Services
 from tools.services.errors import ServiceError
@@ -129,7 +129,7 @@ class _Doctor:
         self._note(Level.OK, "Replies", f"templates in {folder}" if folder else "the built-in templates")
 
     async def phrases(self) -> None:
-        examples = load_examples(self._settings.reader.examples)
+        examples = [*our_examples(), *shops_examples(self._settings.reader.examples)]
         self._note(Level.OK, "Reader", f"{len(examples):,} example phrases")
         if (model := self._settings.reader.embedding_model) and LocalEmbedder.is_installed():
             self._note(Level.UNCHECKED, "Reader", f"{model}, which the bot downloads when it first needs it")

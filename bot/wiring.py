@@ -12,6 +12,7 @@ from bot.runner import Runner
 from bot.settings import Settings
 from bot.slack.edge import SlackEdge
 from domain.clock import Clock
+from graphs.agents.roster import CATALOGUE
 from graphs.flows.refund import RefundFlow
 from graphs.replies import Replies
 from graphs.supervisor import Supervisor
@@ -60,7 +61,7 @@ async def open_bot(settings: Settings, connect: Connect, clock: Clock) -> AsyncI
         checkpoints = await enter(open_checkpoints(db))
         desk, metrics = Desk(db, settings, services), Metrics(db)
         faq = Faq(db, services.faq_embedder)
-        reader = Reader(settings.reader, services.local_embedder, services.chat)
+        reader = Reader(CATALOGUE, settings.reader, services.local_embedder, services.chat)
         slack = await enter(SlackEdge(settings.slack, desk, faq, partial(metrics.acknowledged, "slack")))
 
         supervisor = Supervisor(desk, faq, reader, replies)

@@ -70,7 +70,21 @@ class Memory(Value):
     """The request that waits for an answer to `asked`, or for a yes."""
     asked: Slot | None = None
     choices: tuple[str, ...] = ()
-    """What was offered as a numbered list: order numbers or line ids."""
+    """What was offered as a numbered list, or the line whose quantity was asked."""
     picked: Picked = {}  # noqa: RUF012 (pydantic copies defaults)
-    """The items of the pending request, as far as they are known."""
+    """The pending request's items, where version 0.1.0 stored them."""
+    others: tuple[Request, ...] = ()
+    """Requests that wait for the same answer or the same yes."""
+    hesitated: bool = False
+    """Over the open proposal, so only a plain yes will do."""
+    said: str = ""
+    """A digest of the bot's last question or answer."""
     misses: int = 0
+    """How often that has been repeated."""
+
+    @property
+    def requests(self) -> tuple[Request, ...]:
+        """All that wait, the pending one first."""
+        if self.pending is None:
+            return ()
+        return self.pending.model_copy(update={"picked": self.pending.picked or self.picked}), *self.others

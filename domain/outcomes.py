@@ -20,7 +20,10 @@ class Say(StrEnum):
 
     GREETING = "greeting"
     THANKS = "thanks"
+    NOTED = "noted"
     NO_HURRY = "no_hurry"
+    AGAIN = "again"
+    ON_CONDITION = "on_condition"
     NOT_UNDERSTOOD = "not_understood"
     HANDED_OVER = "handed_over"
     ALREADY_WITH_STAFF = "already_with_staff"
@@ -30,6 +33,8 @@ class Say(StrEnum):
     FAQ_ANSWER = "faq_answer"
     STAFF_ANSWER = "staff_answer"
 
+    ASK_REQUEST = "ask_request"
+    ASK_FAQ = "ask_faq"
     ASK_ORDER = "ask_order"
     ASK_ITEMS = "ask_items"
     ASK_QUANTITY = "ask_quantity"
@@ -40,6 +45,7 @@ class Say(StrEnum):
     ASK_DAY = "ask_day"
     ASK_AMOUNT = "ask_amount"
     ORDER_NOT_FOUND = "order_not_found"
+    BAD_ADDRESS = "bad_address"
     BAD_DAY = "bad_day"
     BAD_HOURS = "bad_hours"
 
@@ -49,6 +55,7 @@ class Say(StrEnum):
     TOO_LATE_TO_CANCEL = "too_late_to_cancel"
     STILL_ON_ITS_WAY = "still_on_its_way"
     OUT_OF_STOCK = "out_of_stock"
+    ALREADY_DONE = "already_done"
     NOTHING_LEFT = "nothing_left"
     ABOVE_REMAINING = "above_remaining"
 
@@ -100,6 +107,9 @@ class Outcome(Value):
     """When a day is asked for, the first that can be booked; `day` is then the last."""
     slots: tuple[Hours, ...] = ()
     entry: FaqEntry | None = None
+    entries: tuple[FaqEntry, ...] = ()
+    choices: tuple[str, ...] = ()
+    """What a numbered question offers."""
     text: str = ""
     cause: Cause | None = None
     needs_review: bool = False

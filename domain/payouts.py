@@ -156,10 +156,9 @@ class Balance:
         adds_shipping = kind is ActionKind.CANCELLATION or (
             kind is ActionKind.REFUND and reason is Reason.LOST
         )
-        unclaimed_fee = self.order.shipping_fee - sum(claim.action.shipping for claim in self.claims)
-        fee = unclaimed_fee if adds_shipping else 0
+        fee = self._unclaimed_fee if adds_shipping else 0
         # A sum that staff named came out of the goods first.
-        room = max(self.remaining - unclaimed_fee + fee, 0)
+        room = max(self.remaining - self._unclaimed_fee + fee, 0)
         if kind is ActionKind.REPLACEMENT and worth > room:
             raise AboveRemaining(self.order.money(room))
         amount = min(worth + fee, room)
@@ -191,16 +190,29 @@ class Balance:
             raise AboveRemaining(self.order.money(max(room, 0)))
         return Action(kind=kind, order_id=self.order.id, amount=amount, reason=reason)
 
+    def for_shipping(self) -> Action:
+        """The refund of the shipping fee alone. A later cancellation does not pay it again."""
+        if not self._unclaimed_fee:
+            raise AboveRemaining(self.order.money(0))
+        action = self.for_amount(ActionKind.REFUND, self.order.money(self._unclaimed_fee))
+        return action.model_copy(update={"shipping": self._unclaimed_fee})
+
     def confirm(self, action: Action) -> None:
         """Raise unless the action still costs exactly what was agreed to."""
         assert action.amount
         if not action.units:
             self.for_amount(action.kind, action.amount)
+            if action.shipping > self._unclaimed_fee:
+                raise AboveRemaining(self.order.money(self._unclaimed_fee))
             return
         price = self.for_units(action.kind, action.units, action.reason).amount
         assert price
         if price != action.amount:
             raise AboveRemaining(price)
+
+    @property
+    def _unclaimed_fee(self) -> int:
+        return max(self.order.shipping_fee - sum(claim.action.shipping for claim in self.claims), 0)
 
     def _claimed(self, *kinds: ActionKind) -> int:
         return sum(claim.amount for claim in self.claims if claim.action.kind in kinds)

@@ -5,7 +5,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Literal
 
-from domain.orders import OrderStatus
+from domain.faq import FaqEntry
+from domain.orders import OrderStatus, Picked
 from domain.value import Value
 
 Language = Literal["ja", "en"]
@@ -49,7 +50,6 @@ _WRITES = {
 
 class Reason(StrEnum):
     DAMAGED = "damaged"
-    DAMAGED_IN_USE = "damaged_in_use"
     DEFECTIVE = "defective"
     WRONG_ITEM = "wrong_item"
     CHANGE_OF_MIND = "change_of_mind"
@@ -59,6 +59,7 @@ class Reason(StrEnum):
     MISSING_ITEM = "missing_item"
     LATE = "late"
     LOST = "lost"
+    DAMAGED_IN_USE = "damaged_in_use"
 
     @property
     def is_shops_fault(self) -> bool:
@@ -86,7 +87,10 @@ class Topic(StrEnum):
     FRAUD = "fraud"
     GREETING = "greeting"  # smalltalk
     THANKS = "thanks"
+    REMARK = "remark"  # praise, news or feedback that asks for nothing
     HESITATION = "hesitation"  # other: a qualified yes, or "let me think"
+    WITHDRAWAL = "withdrawal"  # no: takes back what was asked for or agreed
+    CONDITION = "condition"  # order_status: they want something only if it turns out a certain way
 
 
 class Slot(StrEnum):
@@ -114,6 +118,13 @@ class Hours(Value):
     end: int
 
 
+Part = Literal["shipping", "unnamed"]
+"""Less than the price of whole items: the shipping fee alone, or a part with no figure."""
+
+Relation = Literal["corrects", "adds"]
+"""What a request does to the open proposal, or to what was just agreed."""
+
+
 class Request(Value):
     intent: Intent
     text: str = ""
@@ -128,6 +139,24 @@ class Request(Value):
     address: str | None = None
     day: date | None = None
     hours: Hours | None = None
+    recipient: str | None = None
+    picked: Picked = {}  # noqa: RUF012 (pydantic copies defaults)
+    """The lines that it is about. Empty if none was named."""
+    evidence: str | None = None
+    """The writer's words for the reason."""
+    currency: str | None = None
+    """Of the amount, if it was written with one."""
+    share: Decimal | None = None
+    """Of the price, from 0 to 1."""
+    part: Part | None = None
+    entry: FaqEntry | None = None
+    phrasing: str | None = None
+    """The entry's answer in a model's words."""
+    relation: Relation | None = None
+    doubts: tuple[Slot, ...] = ()
+    """What must be asked before it is acted on."""
+    choices: tuple[str, ...] = ()
+    """What a doubt lies between: requests' names, order numbers or FAQ entries' ids."""
 
     # Filters of a search. `email` and `name` count only when staff ask.
     email: str | None = None

@@ -28,13 +28,20 @@ async def process_refund(
     remedy: Remedy = Remedy.REFUND,
     variant: str | None = None,
     amount: Decimal | None = None,
+    shipping_only: bool = False,
 ) -> Outcome:
     """Propose to refund, resend or exchange units (count by line id; default all that is left).
 
-    Only staff may name an amount.
+    Only staff may name an amount, or refund the shipping fee alone.
     """
     me = caller()
     order = await me.order(order_id)
+    if shipping_only:
+        return (
+            await proposals.shipping_fee(me.desk, order)
+            if me.is_staff
+            else to_person(Cause.NEEDS_JUDGEMENT, order)
+        )
     if amount is not None and me.is_staff and remedy is Remedy.REFUND:
         named = _money(amount, order)
         return await proposals.named_sum(me.desk, order, ActionKind.REFUND, named, reason, units)

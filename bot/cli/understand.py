@@ -27,7 +27,8 @@ async def _understand(texts: list[str], settings: "Settings") -> None:
     from contextlib import AsyncExitStack
 
     from domain.clock import Clock
-    from domain.requests import Situation
+    from graphs.agents.roster import CATALOGUE
+    from graphs.understanding.briefing import Briefing
     from graphs.understanding.reader import Reader
     from tools.services.local_embedder import LocalEmbedder
 
@@ -43,7 +44,7 @@ async def _understand(texts: list[str], settings: "Settings") -> None:
             database = open_database(settings.database.folder, clock, settings.database.address)
             db = await stack.enter_async_context(database)
             chat = await stack.enter_async_context(open_chat(settings.openai, db))
-        reader = Reader(settings.reader, embedder, chat)
-        situation = Situation(today=settings.hours.today(clock.now()))
+        reader = Reader(CATALOGUE, settings.reader, embedder, chat)
+        briefing = Briefing(today=settings.hours.today(clock.now()))
         for text in texts:
-            print((await reader.read(text, situation)).model_dump_json(), flush=True)
+            print((await reader.read(*briefing.for_message(text))).model_dump_json(), flush=True)

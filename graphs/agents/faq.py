@@ -1,51 +1,67 @@
-from contextlib import suppress
+from itertools import chain
 
 from domain.faq import FaqResult
 from domain.outcomes import Outcome, Say, to_person
-from domain.requests import Intent
+from domain.requests import Intent, Slot
 from domain.tasks import Cause
-from graphs.dialogue.matter import TRIES, Dialogue
-from graphs.understanding.model.faq_answer import write_answer
-from graphs.understanding.passages import question_in
+from graphs.agents.agent import Agent
+from graphs.dialogue.matter import Matter
+from graphs.understanding.languages import GRAMMAR
+from graphs.understanding.parsing.text import SENTENCE
 from tools.context import caller
 from tools.faq import rag_search
-from tools.services.errors import Unavailable
+
+AGENT = Agent("faq")
 
 
-async def faq_agent(dialogue: Dialogue) -> list[Outcome]:
-    """Questions, and messages that the reader could not place: the FAQ may know them."""
-    if answer := await answer_from_faq(dialogue):
-        return [answer]
-    if dialogue.request.intent is Intent.FAQ:
-        return [to_person(Cause.NO_ANSWER, detail=dialogue.words[:1000])]
-    memory = dialogue.memory.model_copy(update={"misses": dialogue.memory.misses + 1})
-    if memory.misses >= TRIES and not caller().is_staff:
+# These two have no description: a model reports questions and doubts as claims of their own.
+@AGENT.handles(Intent.FAQ, "")
+async def answer(matter: Matter) -> list[Outcome]:
+    request = matter.request
+    if request.entry:
+        say = Say.FAQ_ANSWER if request.phrasing else Say.FAQ_ENTRY
+        return [Outcome(say=say, text=request.phrasing or "", entry=request.entry)]
+    # A model that has read the best entries, and found none to fit, is not second-guessed.
+    found = None if Slot.FAQ in request.doubts else await look_up(request.text)
+    return [(found and _from(found, matter)) or to_person(Cause.NO_ANSWER, detail=request.text[:1000])]
+
+
+@AGENT.handles(Intent.OTHER, "")
+async def clarify(matter: Matter) -> list[Outcome]:
+    """What the reader could not place. The FAQ may know it."""
+    request = matter.request
+    choices = matter.briefing.memory.choices if Slot.REQUEST in request.doubts else request.choices
+    found = await look_up(request.text)
+    if (found.answered or choices[:1] in ((), ("faq",))) and (outcome := _from(found, matter)):
+        return [outcome]
+    if caller().is_staff:
+        return [Outcome(say=Say.NOT_UNDERSTOOD)]
+    if matter.briefing.asked is Slot.REQUEST and Slot.REQUEST not in request.doubts:
         return [to_person(Cause.NOT_UNDERSTOOD)]
-    return [Outcome(say=Say.NOT_UNDERSTOOD, remember=memory)]
+    offered = [each for each in choices if each not in ("other", "human")] or ["order_status", "faq"]
+    return [Outcome(say=Say.ASK_REQUEST, choices=(*offered, "human"))]
 
 
-async def answer_from_faq(dialogue: Dialogue) -> Outcome | None:
-    me = caller()
-    found = await _search(dialogue.words)
-    if (chat := me.desk.services.chat) and found.hits and dialogue.request.intent is Intent.FAQ:
-        with suppress(Unavailable):
-            written = await write_answer(
-                chat,
-                dialogue.words,
-                found.hits,
-                dialogue.language,
-                me.conversation_id,
-                first_answers=found.answered,
-            )
-            return Outcome(say=Say.FAQ_ANSWER, text=written[0], entry=written[1]) if written else None
-    return Outcome(say=Say.FAQ_ENTRY, entry=found.hits[0]) if found.answered else None
-
-
-async def _search(words: str) -> FaqResult:
-    """A story around the question can drown it, so the question is also tried alone."""
+async def look_up(words: str) -> FaqResult:
+    """A story around a question can drown it, so the questions are also tried alone."""
     found: FaqResult = await rag_search.ainvoke({"question": words})
-    if found.answered or not (question := question_in(words)):
+    sentences = [each.strip() for each in SENTENCE.findall(words)]
+    asking = [each for each in sentences if GRAMMAR.question.search(each)]
+    if found.answered or not asking or len(sentences) < 2:
         return found
-    alone: FaqResult = await rag_search.ainvoke({"question": question})
+    alone: FaqResult = await rag_search.ainvoke({"question": asking[0]})
     # Without its story a question may seem to be about something else, so both must point at one entry.
-    return alone if alone.answered and alone.hits[:1] == found.hits[:1] else found
+    if alone.answered and alone.hits[0] == found.hits[0]:
+        return alone
+    hits = tuple(dict.fromkeys(chain(*zip(found.hits, alone.hits or found.hits, strict=False))))
+    return FaqResult(hits=hits, answered=False, near=max(alone.near, found.near))
+
+
+def _from(found: FaqResult, matter: Matter) -> Outcome | None:
+    if found.answered:
+        return Outcome(say=Say.FAQ_ENTRY, entry=found.hits[0])
+    titles = found.hits[: found.near]
+    is_new = {each.id for each in titles} != {*matter.briefing.memory.choices}
+    if titles and is_new:
+        return Outcome(say=Say.ASK_FAQ, entries=titles, choices=tuple(each.id for each in titles))
+    return None

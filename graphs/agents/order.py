@@ -1,55 +1,107 @@
 from domain.orders import Order
 from domain.outcomes import Outcome, Say, to_person
-from domain.requests import Intent, Reason, Topic
+from domain.requests import Intent, Reason, Slot, Topic
 from domain.tasks import Cause
-from graphs.dialogue.matter import Dialogue
+from graphs.agents.agent import Agent
+from graphs.dialogue.matter import Matter
 from graphs.flows import inquiry
 from tools.context import caller
 from tools.order import cancel_order, change_address, search_orders, update_order_status
 
-
-class OrderAgent:
-    def __init__(self) -> None:
-        self.inquiry = inquiry.build()
-
-    async def __call__(self, dialogue: Dialogue) -> list[Outcome]:
-        request = dialogue.request
-        if request.intent is Intent.CANCEL_ORDER:
-            return [await _cancel(dialogue)]
-        if request.intent is Intent.CHANGE_ORDER:
-            return [await _change(dialogue)]
-        if request.intent is Intent.ORDER_SEARCH and not request.order_id:
-            return [await _search(dialogue)]
-        outcomes: list[Outcome] = (await self.inquiry.ainvoke({"dialogue": dialogue}))["outcomes"]
-        return outcomes
+AGENT = Agent("order")
 
 
-async def _search(dialogue: Dialogue) -> Outcome:
-    filters = dialogue.request.model_dump(include={"email", "name", "status", "since", "until"})
+@AGENT.handles(
+    Intent.ORDER_STATUS,
+    "where one order is, when it will come, what is in it; for staff also whose it is.",
+    slots=(Slot.ORDER,),
+    fits=lambda order, _: order.is_expected,
+)
+async def status(matter: Matter) -> list[Outcome]:
+    outcomes: list[Outcome] = (await inquiry.build().ainvoke({"matter": matter}))["outcomes"]
+    return outcomes + [Outcome(say=Say.ON_CONDITION)] * (matter.request.topic is Topic.CONDITION)
+
+
+@AGENT.handles(
+    Intent.ORDER_SEARCH, "a list of orders, by `customer`, `status`, `since`, `until`, or ground late."
+)
+async def search(matter: Matter) -> list[Outcome]:
+    filters = matter.request.model_dump(include={"email", "name", "status", "since", "until"})
     orders: list[Order] = await search_orders.ainvoke(filters)
-    if dialogue.request.reason is Reason.LATE:
+    if matter.request.reason is Reason.LATE:
         desk = caller().desk
         orders = [order for order in orders if order.ran_late(desk.now, desk.rules.hours.timezone)]
-    return Outcome(say=Say.ORDER_LIST, orders=tuple(orders), order=orders[0] if len(orders) == 1 else None)
+    return [Outcome(say=Say.ORDER_LIST, orders=tuple(orders), order=orders[0] if len(orders) == 1 else None)]
 
 
-async def _cancel(dialogue: Dialogue) -> Outcome:
-    order = await dialogue.order(lambda order: order.is_unshipped)
-    if order.is_unshipped and await dialogue.units(order, ask=False) not in (None, order.units):
-        return to_person(Cause.ORDER_CHANGE, order)
-    outcome: Outcome = await cancel_order.ainvoke({"order_id": order.id})
-    return outcome
+@AGENT.handles(
+    Intent.CANCEL_ORDER,
+    "call off an order that they have not received. Give `lines` if it is only some. "
+    "Not a subscription's future boxes.",
+    slots=(Slot.ORDER, Slot.ITEMS),
+    writes=True,
+    fits=lambda order, _: order.is_unshipped,
+)
+async def cancel(matter: Matter) -> list[Outcome]:
+    order = await matter.order()
+    if order.is_unshipped and (
+        matter.request.part or await matter.units(order, exact=False) not in (None, order.units)
+    ):
+        return [to_person(Cause.ORDER_CHANGE, order)]
+    return [await cancel_order.ainvoke({"order_id": order.id})]
 
 
-async def _change(dialogue: Dialogue) -> Outcome:
-    request = dialogue.request
-    outcome: Outcome
-    if request.topic is Topic.ADDRESS:
-        order = await dialogue.order(lambda order: order.is_expected)
-        outcome = await change_address.ainvoke({"order_id": order.id, "address": request.address})
-    elif request.topic is Topic.STATUS and request.status:
-        order = await dialogue.order(lambda order: True)
-        outcome = await update_order_status.ainvoke({"order_id": order.id, "status": request.status})
-    else:
-        outcome = to_person(Cause.ORDER_CHANGE, await dialogue.order(lambda order: order.is_unshipped))
-    return outcome
+@AGENT.handles(
+    Intent.CHANGE_ORDER,
+    "add, drop or swap items, or change a quantity, before shipping.",
+    name="change_items",
+    topic=Topic.ITEMS,
+    slots=(Slot.ORDER,),
+    writes=True,
+    fits=lambda order, _: order.is_unshipped,
+)
+@AGENT.handles(
+    Intent.CHANGE_ORDER,
+    "another shipping method or speed for an order.",
+    name="change_shipping",
+    topic=Topic.SHIPPING,
+    slots=(Slot.ORDER,),
+    writes=True,
+    fits=lambda order, _: order.is_unshipped,
+)
+async def change_by_hand(matter: Matter) -> list[Outcome]:
+    return [to_person(Cause.ORDER_CHANGE, await matter.order())]
+
+
+@AGENT.handles(
+    Intent.CHANGE_ORDER,
+    "send an order to another address. A room number alone is no address.",
+    name="change_address",
+    topic=Topic.ADDRESS,
+    slots=(Slot.ORDER, Slot.ADDRESS),
+    writes=True,
+    fits=lambda order, _: order.is_expected,
+)
+async def readdress(matter: Matter) -> list[Outcome]:
+    order, request = await matter.order(), matter.request
+    address = None if Slot.ADDRESS in request.doubts else request.address
+    wanted = {"order_id": order.id, "address": address, "recipient": request.recipient}
+    outcome: Outcome = await change_address.ainvoke(wanted)
+    is_mistyped = outcome.say is Say.ASK_ADDRESS and request.address
+    return [Outcome(say=Say.BAD_ADDRESS, order=order) if is_mistyped else outcome]
+
+
+@AGENT.handles(
+    Intent.CHANGE_ORDER,
+    "set an order's `status`.",
+    name="set_status",
+    topic=Topic.STATUS,
+    slots=(Slot.ORDER,),
+    writes=True,
+    staff_only=True,
+)
+async def set_status(matter: Matter) -> list[Outcome]:
+    order = await matter.order()
+    if matter.request.status is None:
+        return [Outcome(say=Say.NOT_UNDERSTOOD)]
+    return [await update_order_status.ainvoke({"order_id": order.id, "status": matter.request.status})]

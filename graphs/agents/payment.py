@@ -1,59 +1,87 @@
-from domain.orders import Order, OrderStatus
+from decimal import Decimal
+
+from domain.orders import Order, OrderStatus, Units
 from domain.outcomes import Halt, Outcome, Say, to_person
-from domain.requests import Intent, Reason, Remedy, Slot, Topic
+from domain.requests import Intent, Reason, Remedy, Request, Slot, Topic
 from domain.tasks import Cause
-from graphs.agents.faq import answer_from_faq
+from graphs.agents.agent import Agent
+from graphs.agents.faq import look_up
 from graphs.agents.shipping import look_into, tracked
-from graphs.dialogue.matter import Dialogue
-from graphs.understanding.details import wants_less_than
+from graphs.dialogue.matter import WHAT_HAPPENED, Matter
 from tools.actions.proposals import is_past_window
 from tools.context import caller
 from tools.payment import check_payment_status, issue_coupon, process_refund
 
-NOT_IN_HAND = (Reason.NOT_RECEIVED, Reason.LOST, Reason.LATE, Reason.MISSING_ITEM)
+AGENT = Agent("payment")
+NOT_HERE = (Reason.NOT_RECEIVED, Reason.LOST, Reason.LATE)
+NOT_IN_HAND = (*NOT_HERE, Reason.MISSING_ITEM)
+GOODS = (Slot.ORDER, Slot.ITEMS, Slot.QUANTITY, Slot.REASON, Slot.REMEDY, Slot.VARIANT, Slot.AMOUNT)
 
 
-async def payment_agent(dialogue: Dialogue) -> list[Outcome]:
-    match dialogue.request.intent:
-        case Intent.PAYMENT_STATUS:
-            return [await _payment_status(dialogue)]
-        case Intent.COUPON:
-            return [await _coupon(dialogue)]
-    return await _put_right(dialogue)
+@AGENT.handles(
+    Intent.PAYMENT_STATUS,
+    "whether an order is paid, or how a refund or a return is getting on.",
+    slots=(Slot.ORDER,),
+)
+async def payment_status(matter: Matter) -> list[Outcome]:
+    return [await check_payment_status.ainvoke({"order_id": (await matter.order()).id})]
 
 
-async def _payment_status(dialogue: Dialogue) -> Outcome:
-    request = dialogue.request
-    if request.topic is Topic.ODD_CHARGE and not caller().is_staff:
-        order_id = request.order_id or dialogue.memory.order_id
-        return to_person(Cause.ODD_CHARGE, await caller().order(order_id) if order_id else None)
-    order = await dialogue.order(lambda order: True)
-    outcome: Outcome = await check_payment_status.ainvoke({"order_id": order.id})
-    return outcome
+@AGENT.handles(
+    Intent.PAYMENT_STATUS,
+    "charged twice, or a wrong sum.",
+    name="odd_charge",
+    topic=Topic.ODD_CHARGE,
+    slots=(Slot.ORDER,),
+)
+async def odd_charge(matter: Matter) -> list[Outcome]:
+    if caller().is_staff:
+        return await payment_status(matter)
+    order_id = matter.request.order_id or matter.briefing.memory.order_id
+    return [to_person(Cause.ODD_CHARGE, await caller().order(order_id) if order_id else None)]
 
 
-async def _coupon(dialogue: Dialogue) -> Outcome:
-    me, request = caller(), dialogue.request
-    about_an_order = request.order_id or dialogue.memory.order_id
-    if not me.is_staff and not request.order_id and (answer := await answer_from_faq(dialogue)):
-        return answer
-    if not me.is_staff and not (me.desk.rules.policy.apology_coupons or about_an_order):
-        return to_person(Cause.COUPON_REQUEST)
-    order = await dialogue.order(lambda order: True)
-    outcome: Outcome = await issue_coupon.ainvoke({"order_id": order.id, "amount": request.amount})
-    return outcome
+@AGENT.handles(
+    Intent.COUPON,
+    "a customer asks for a coupon or has trouble with one that the FAQ does not cover; staff issue one.",
+    slots=(Slot.ORDER, Slot.AMOUNT),
+    writes=True,
+)
+async def coupon(matter: Matter) -> list[Outcome]:
+    me, request = caller(), matter.request
+    if not me.is_staff and (found := await look_up(request.text)).answered:
+        return [Outcome(say=Say.FAQ_ENTRY, entry=found.hits[0])]
+    if not (me.is_staff or me.desk.rules.policy.apology_coupons or request.order_id):
+        return [to_person(Cause.COUPON_REQUEST)]
+    order = await matter.order()
+    amount = _staffs_sum(request, order, None) if me.is_staff else None
+    return [await issue_coupon.ainvoke({"order_id": order.id, "amount": amount})]
 
 
-async def _put_right(dialogue: Dialogue) -> list[Outcome]:
-    """A refund, a resend, a return or an exchange."""
-    absent = dialogue.request.reason in (Reason.NOT_RECEIVED, Reason.LOST, Reason.LATE)
-    order = await dialogue.order(
-        lambda order: order.is_expected if absent else order.status is OrderStatus.DELIVERED
-    )
-    me, request = caller(), dialogue.request
-    wish = request.remedy or (Remedy.REFUND if request.intent is Intent.REFUND else None)
-    if me.is_staff or order.is_unshipped:
-        return await _propose(dialogue, order, wish or Remedy.REFUND, request.reason)
+def _is_in_question(order: Order, request: Request) -> bool:
+    return order.is_expected if request.reason in NOT_HERE else order.status is OrderStatus.DELIVERED
+
+
+@AGENT.handles(
+    Intent.RETURN_EXCHANGE,
+    "send goods back, exchange them or have them sent again; or a fault in them, with no word of what to do.",
+    slots=GOODS,
+    writes=True,
+    fits=_is_in_question,
+)
+@AGENT.handles(Intent.REFUND, "money back.", slots=GOODS, writes=True, fits=_is_in_question)
+async def put_right(matter: Matter) -> list[Outcome]:
+    order = await matter.order()
+    me, request = caller(), matter.request
+    wish = request.remedy
+    if me.is_staff:
+        return await _propose(matter, order, wish or Remedy.REFUND)
+    if order.is_unshipped:
+        if wish is None:
+            return [
+                Outcome(say=Say.ASK_REQUEST, order=order, choices=("cancel_order", "change_items", "human"))
+            ]
+        return await _propose(matter, order, wish)
     if order.status is OrderStatus.CANCELLED:
         status: Outcome = await check_payment_status.ainvoke({"order_id": order.id})
         return [status if status.payouts or status.cause else to_person(Cause.NEEDS_JUDGEMENT, order)]
@@ -72,52 +100,66 @@ async def _put_right(dialogue: Dialogue) -> list[Outcome]:
         return await look_into(order, request.reason, wish)
     if is_past_window(me.desk, order, faulty=True) and is_past_window(me.desk, order, faulty=False):
         return [to_person(Cause.PAST_WINDOW, order)]
+    if request.reason is Reason.DAMAGED_IN_USE or request.part or request.share:
+        return [to_person(Cause.NEEDS_JUDGEMENT, order)]
 
-    reason = request.reason
-    if reason is None and wish is not Remedy.EXCHANGE:
-        returning = request.intent is Intent.RETURN_EXCHANGE and wish is not Remedy.RESEND
-        if not returning and not (dialogue.asked is Slot.REASON and dialogue.words):
-            raise Halt(Outcome(say=Say.ASK_REASON, order=order))
-        if wish is Remedy.RESEND:
-            return [to_person(Cause.NEEDS_JUDGEMENT, order)]
+    # Sending goods back needs no reason. Being paid for them does.
+    wants_value = request.intent is Intent.REFUND or wish is Remedy.RESEND
+    if request.reason is None and (wants_value or Slot.REASON in request.doubts):
+        return [Outcome(say=Say.ASK_REASON, order=order, choices=WHAT_HAPPENED)]
     if (
         wish is None
         and request.tells_of_a_fault
-        and order.has_stock(await dialogue.units(order, ask=True) or {})
+        and order.has_stock(await matter.units(order, exact=True) or {})
     ):
-        raise Halt(Outcome(say=Say.ASK_REMEDY, order=order))
-    return await _propose(dialogue, order, wish or Remedy.REFUND, reason)
+        return [Outcome(say=Say.ASK_REMEDY, order=order, choices=(Remedy.REFUND, Remedy.RESEND))]
+    return await _propose(matter, order, wish or Remedy.REFUND)
 
 
-async def _propose(dialogue: Dialogue, order: Order, wish: Remedy, reason: Reason | None) -> list[Outcome]:
-    request, faulty = dialogue.request, reason is not None and reason.is_shops_fault
-    if wish is Remedy.RESEND and reason in (Reason.SIZE, Reason.COLOUR):
+async def _propose(matter: Matter, order: Order, wish: Remedy) -> list[Outcome]:
+    request, is_staff = matter.request, caller().is_staff
+    if wish is Remedy.RESEND and request.reason and not request.tells_of_a_fault and not is_staff:
         wish = Remedy.EXCHANGE
-    if wish is Remedy.EXCHANGE and faulty and not request.variant:
+    if wish is Remedy.EXCHANGE and request.tells_of_a_fault and not request.variant:
         wish = Remedy.RESEND
     # A return is of everything unless they say less. What is paid out on their word alone is never guessed.
-    exact = (faulty or wish is Remedy.EXCHANGE) and not caller().is_staff and not order.is_unshipped
-    units = await dialogue.units(order, ask=exact)
+    exact = (request.tells_of_a_fault or wish is Remedy.EXCHANGE) and not is_staff and not order.is_unshipped
+    units = await matter.units(order, exact=exact)
     if wish is Remedy.EXCHANGE and not request.variant and not order.is_unshipped:
-        raise Halt(Outcome(say=Say.ASK_VARIANT, order=order))
-    wanted = {
+        return [Outcome(say=Say.ASK_VARIANT, order=order)]
+    wanted: dict[str, object] = {
         "order_id": order.id,
         "units": units,
-        "reason": reason,
+        "reason": request.reason,
         "variant": request.variant,
-        "amount": request.amount,
     }
+    if is_staff:
+        wanted |= {"amount": _staffs_sum(request, order, units), "shipping_only": request.part == "shipping"}
     outcome: Outcome = await process_refund.ainvoke(wanted | {"remedy": wish})
     if outcome.say is Say.OUT_OF_STOCK:
         return [outcome, await process_refund.ainvoke(wanted | {"remedy": Remedy.REFUND})]
-    if caller().is_staff:
+    if is_staff:
         return [outcome]
     # Only staff may set a sum other than the price.
     price = outcome.action.amount if outcome.action else None
-    if (price and wants_less_than(price.major, request)) or outcome.say is Say.ABOVE_REMAINING:
+    wants_less = price and (request.part or request.share or (request.amount or price.major) < price.major)
+    if wants_less or outcome.say is Say.ABOVE_REMAINING:
         return [to_person(Cause.NEEDS_JUDGEMENT, order)]
-    if request.remedy and any(
-        each.action.kind.returns_money != (wish is Remedy.REFUND) for each in outcome.payouts
-    ):
-        return [to_person(Cause.SECOND_THOUGHTS, order)]  # another remedy is already under way
-    return [outcome]
+    agreed = [each.action for each in outcome.payouts]
+    agreed += matter.briefing.agreed if outcome.say is Say.NOTHING_LEFT else ()
+    is_otherwise = any(
+        each.kind.returns_money != (wish is Remedy.REFUND) or request.variant not in (None, each.variant)
+        for each in agreed
+    )
+    return [to_person(Cause.SECOND_THOUGHTS, order) if request.remedy and is_otherwise else outcome]
+
+
+def _staffs_sum(request: Request, order: Order, units: Units | None) -> Decimal | None:
+    """None for the whole price. A share is of the goods, without shipping, rounded down."""
+    if request.part == "unnamed" or request.currency not in (None, order.currency):
+        raise Halt(Outcome(say=Say.ASK_AMOUNT, order=order))
+    if request.share is None:
+        return request.amount
+    units = units or order.units
+    worth = sum(line.paid * units.get(line.id, 0) // line.quantity for line in order.lines)
+    return order.money(int(round(worth * request.share, 6))).major

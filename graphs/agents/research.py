@@ -6,8 +6,8 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage, To
 from pydantic import TypeAdapter, ValidationError
 
 from domain.outcomes import Halt, Outcome, Say
-from graphs.dialogue.matter import Dialogue
-from graphs.understanding.model.guardrails import adds_nothing
+from graphs.dialogue.matter import Matter
+from graphs.understanding.guardrails import adds_nothing
 from tools import faq, order, payment, shipping
 from tools.context import caller
 from tools.services.errors import Unavailable
@@ -38,23 +38,20 @@ PROMPT = (
 _JSON: TypeAdapter[Any] = TypeAdapter(Any)
 
 
-async def research(chat: ChatModel, dialogue: Dialogue) -> Outcome | None:
-    """None if the model came to nothing that its tools bear out."""
+async def research(chat: ChatModel, matter: Matter) -> Outcome | None:
+    """None if the model came to nothing that its tools bear out. Raises `Unavailable` when it fails."""
     me = caller()
-    prompt = PROMPT.format(today=me.desk.today, order=dialogue.memory.order_id)
-    messages: list[BaseMessage] = [SystemMessage(prompt), HumanMessage(dialogue.words)]
+    prompt = PROMPT.format(today=me.desk.today, order=matter.briefing.memory.order_id)
+    messages: list[BaseMessage] = [SystemMessage(prompt), HumanMessage(matter.request.text)]
     results: list[str] = []
     for _ in range(STEPS):
-        try:
-            answer = await chat.with_tools(list(TOOLS.values()), messages, me.conversation_id)
-        except Unavailable:
-            return None
+        answer = await chat.with_tools(list(TOOLS.values()), messages, me.conversation_id)
         if not answer.tool_calls:
-            grounded = results and answer.text and adds_nothing(answer.text, [dialogue.words, *results])
+            grounded = results and answer.text and adds_nothing(answer.text, [matter.request.text, *results])
             return Outcome(say=Say.STAFF_ANSWER, text=answer.text) if grounded else None
         messages.append(answer.model_copy(update={"tool_calls": answer.tool_calls[:CALLS_A_STEP]}))
         for call in answer.tool_calls[:CALLS_A_STEP]:
-            result = await _run(call, dialogue)
+            result = await _run(call, matter)
             if isinstance(result, Outcome) and result.say is Say.PROPOSAL:
                 return result
             results.append(_JSON.dump_json(result, exclude_none=True).decode()[:RESULT_CHARACTERS])
@@ -62,11 +59,11 @@ async def research(chat: ChatModel, dialogue: Dialogue) -> Outcome | None:
     return None
 
 
-async def _run(call: ToolCall, dialogue: Dialogue) -> object:
+async def _run(call: ToolCall, matter: Matter) -> object:
     if call["name"] not in TOOLS:
         return "There is no such tool."
     # The model never picks an amount: only one that staff wrote is passed on.
-    arguments = call["args"] | ({"amount": dialogue.request.amount} if "amount" in call["args"] else {})
+    arguments = call["args"] | ({"amount": matter.request.amount} if "amount" in call["args"] else {})
     try:
         return await TOOLS[call["name"]].ainvoke(arguments)
     except Halt as halt:

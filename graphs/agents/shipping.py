@@ -1,28 +1,61 @@
+from datetime import timedelta
+
 from domain.findings import Finding
 from domain.orders import Order, OrderStatus
 from domain.outcomes import Halt, Outcome, Say, to_person
-from domain.requests import Intent, Reason, Remedy
+from domain.requests import Intent, Reason, Remedy, Request, Slot
 from domain.tasks import Cause
-from graphs.dialogue.matter import Dialogue
+from graphs.agents.agent import Agent
+from graphs.dialogue.matter import Matter
 from tools.context import caller
 from tools.services.errors import Unavailable
 from tools.shipping import arrange_redelivery, change_delivery_date, detect_delivery_anomaly, track_shipment
 
+AGENT = Agent("shipping")
 
-async def shipping_agent(dialogue: Dialogue) -> list[Outcome]:
-    request = dialogue.request
-    if request.intent is Intent.DELIVERY_PROBLEM:
-        missing = request.reason is Reason.MISSING_ITEM
-        order = await dialogue.order(
-            lambda order: order.status is OrderStatus.DELIVERED if missing else order.is_expected
-        )
-        return await look_into(await tracked(order), request.reason, request.remedy)
-    redelivery = request.intent is Intent.REDELIVERY
-    order = await tracked(
-        await dialogue.order(lambda order: order.is_on_its_way if redelivery else order.is_expected)
+
+def _may_have_gone_astray(order: Order, request: Request) -> bool:
+    if request.reason is Reason.MISSING_ITEM:
+        return order.status is OrderStatus.DELIVERED
+    # A parcel can be marked delivered and never come, but one that has not left cannot be lost.
+    is_delivered = order.status is OrderStatus.DELIVERED and request.reason is not Reason.LATE
+    return order.is_expected or is_delivered
+
+
+@AGENT.handles(
+    Intent.DELIVERY_PROBLEM,
+    "a complaint that a parcel is late, lost, short of an item, or marked delivered and not there.",
+    slots=(Slot.ORDER, Slot.REASON, Slot.REMEDY),
+    writes=True,
+    fits=_may_have_gone_astray,
+)
+async def trouble(matter: Matter) -> list[Outcome]:
+    return await look_into(await tracked(await matter.order()), matter.request.reason, matter.request.remedy)
+
+
+@AGENT.handles(
+    Intent.REDELIVERY,
+    "bring again a parcel that found nobody at home.",
+    slots=(Slot.ORDER, Slot.DAY),
+    writes=True,
+    fits=lambda order, _: order.is_on_its_way,
+)
+@AGENT.handles(
+    Intent.CHANGE_DELIVERY_DATE,
+    "deliver on a certain day or at a certain time. "
+    "In `hours`, morning is 8 to 12 and after six is 18 to 24.",
+    slots=(Slot.ORDER, Slot.DAY),
+    writes=True,
+    fits=lambda order, _: order.is_expected,
+)
+async def book(matter: Matter) -> list[Outcome]:
+    order, request = await tracked(await matter.order()), matter.request
+    tool = (
+        arrange_redelivery
+        if request.intent is Intent.REDELIVERY and order.is_on_its_way
+        else change_delivery_date
     )
-    book = arrange_redelivery if redelivery and order.is_on_its_way else change_delivery_date
-    return [await book.ainvoke({"order_id": order.id, "day": request.day, "hours": request.hours})]
+    return [await tool.ainvoke({"order_id": order.id, "day": request.day, "hours": request.hours})]
 
 
 async def tracked(order: Order) -> Order:
@@ -46,7 +79,11 @@ async def look_into(order: Order, reason: Reason | None, wish: Remedy | None) ->
         arrived = reason not in (Reason.NOT_RECEIVED, Reason.LOST)
         return [status, to_person(Cause.NEEDS_JUDGEMENT if arrived else Cause.NOT_RECEIVED, order)]
     if not order.is_on_its_way:
-        return [status]
+        waited = me.desk.now - (order.ordered_at or me.desk.now)
+        is_overdue = order.status is OrderStatus.PAID and waited > timedelta(
+            hours=me.desk.rules.parcels.delay_hours
+        )
+        return [status, to_person(Cause.NOT_RECEIVED, order)] if is_overdue else [status]
 
     findings: dict[str, Finding] = await detect_delivery_anomaly.ainvoke({"order_id": order.id})
     if findings:

@@ -1,56 +1,55 @@
-"""What the supervisor answers itself: yes, no, thanks, and the wish for a person."""
+"""What is about the talk itself: yes, no, taking back, thanks, and the wish for a person."""
 
-from sqlalchemy import select
+from datetime import timedelta
 
-from domain.conversations import Memory, Role
-from domain.orders import Order, normal_order_id
+from sqlalchemy import Select, select
+
+from domain.conversations import Role
+from domain.orders import Order
 from domain.outcomes import Outcome, Say, to_person
+from domain.payouts import PayoutState
 from domain.requests import Intent, Request, Topic
 from domain.tasks import Cause, TaskKind
-from storage.tables import Conversation, Task
+from graphs.understanding.briefing import Briefing
+from storage import ledger
+from storage.tables import Conversation, Payout, Task
+from tools.actions.orders import get_order
+from tools.actions.payouts import progress
 from tools.actions.tasks import open_tasks
 from tools.actions.turns import Standing, Turn
 from tools.context import caller
 
 ALARMS = {Topic.LEGAL: Cause.LEGAL, Topic.INJURY: Cause.INJURY, Topic.FRAUD: Cause.FRAUD}
+PLEASANTRIES = {Topic.THANKS: Say.THANKS, Topic.REMARK: Say.NOTED}
 
 
-async def converse(request: Request, turn: Turn) -> list[Outcome]:
-    memory = turn.memory
+async def converse(request: Request, turn: Turn, briefing: Briefing) -> list[Outcome]:
     if request.intent is Intent.HUMAN:
         if turn.from_staff:
             return [Outcome(say=Say.NOT_UNDERSTOOD)]
         cause = ALARMS.get(request.topic, Cause.ASKED_FOR_PERSON) if request.topic else Cause.ASKED_FOR_PERSON
-        return [to_person(cause, turn.proposal.brief.order if turn.proposal else None)]
-    if request.intent is Intent.NO:
-        if not (turn.proposal or memory.asked or turn.from_staff) and (
-            order := await _under_way(request, turn)
-        ):
-            return [to_person(Cause.SECOND_THOUGHTS, order)]
         return [
-            Outcome(
-                say=Say.DECLINED,
-                text="proposal" if turn.proposal else "",
-                remember=Memory(order_id=memory.order_id),
+            to_person(
+                cause,
+                briefing.order(request.order_id) or (turn.proposal.brief.order if turn.proposal else None),
             )
         ]
+    if request.intent is Intent.NO:
+        return await _refuse(request, turn, briefing)
     if request.intent is Intent.YES and turn.standing is Standing.ANSWERABLE:
-        return [Outcome(say=Say.CONFIRMED, remember=Memory(order_id=memory.order_id))]
+        return [Outcome(say=Say.CONFIRMED)]
     if request.intent is Intent.SMALLTALK and _was_small_talk(turn):
         return []  # else two polite machines would thank each other for ever
     if turn.proposal:
         order = turn.proposal.brief.order
-        again = (
-            Outcome(say=Say.PROPOSAL, action=action, order=order, remember=memory) for action in turn.proposed
-        )
+        again = (Outcome(say=Say.PROPOSAL, action=action, order=order) for action in turn.proposed)
         return [Outcome(say=Say.NOT_YET_CONFIRMED), *again]
     if turn.is_wordless:
         return [to_person(Cause.NOT_UNDERSTOOD)]
     if request.intent is Intent.SMALLTALK:
-        thanks = request.topic is not Topic.GREETING and turn.earlier
-        return [Outcome(say=Say.THANKS if thanks else Say.GREETING, remember=memory)]
+        return [Outcome(say=PLEASANTRIES.get(request.topic, Say.GREETING) if request.topic else Say.GREETING)]
     if request.topic is Topic.HESITATION:
-        return [Outcome(say=Say.NO_HURRY, remember=memory)]
+        return [Outcome(say=Say.NO_HURRY)]
     return [Outcome(say=Say.EXPIRED if turn.standing is Standing.EXPIRED else Say.NOTHING_TO_CONFIRM)]
 
 
@@ -59,14 +58,59 @@ def _was_small_talk(turn: Turn) -> bool:
     return bool(theirs) and theirs[-1].intents == (Intent.SMALLTALK,)
 
 
-async def _under_way(request: Request, turn: Turn) -> Order | None:
-    """The order of what they confirmed and staff have yet to decide: in this thread, or by its number."""
-    waiting = Task.kind.in_([TaskKind.APPROVAL, TaskKind.RETURN, TaskKind.CHORE, TaskKind.DRAFT])
-    theirs = select(Conversation.id).where(Conversation.email == turn.conversation.email)
-    anywhere = request.order_id and turn.conversation.verified
-    where = Task.conversation_id.in_(theirs) if anywhere else Task.conversation_id == turn.conversation.id
+async def _refuse(request: Request, turn: Turn, briefing: Briefing) -> list[Outcome]:
+    """No to what is open; or else to what they agreed to, which is held or, if done, owned up to."""
+    declined = [Outcome(say=Say.DECLINED, text="proposal" if turn.proposal else "")]
+    pending = turn.memory.pending
+    is_open = turn.proposal or turn.memory.asked
+    if is_open and (turn.from_staff or request.order_id in (None, pending and pending.order_id)):
+        return declined
+    if turn.from_staff:  # they can undo nothing by saying so, and are shown how it stands
+        made = tuple(map(progress, await _lately_paid(request, turn)))
+        return [Outcome(say=Say.PAYOUT, payouts=made[:1])] if made else declined
+    held = [to_person(Cause.SECOND_THOUGHTS, order) for order in await _waiting(request, turn)]
+    if is_open or held:
+        return held or declined
+    if not (request.topic is Topic.WITHDRAWAL or briefing.agreed):
+        return declined
+    payouts = await _lately_paid(request, turn)
+    order_id = next((each.order_id for each in (*(each.action for each in payouts), *turn.agreed)), None)
+    if order_id is None:
+        return declined
+    done = tuple(
+        progress(each)
+        for each in payouts
+        if each.order_id == order_id and each.state is PayoutState.SUCCEEDED
+    )
+    order = await get_order(caller().desk, order_id)
+    return [Outcome(say=Say.ALREADY_DONE, payouts=done, order=order)] * bool(done) + [
+        to_person(Cause.SECOND_THOUGHTS, order)
+    ]
+
+
+def _threads(request: Request, turn: Turn) -> list[str] | Select[str]:
+    """A bare no is about this thread. A withdrawal may be about any of theirs."""
+    if request.topic is Topic.WITHDRAWAL and turn.conversation.verified:
+        return select(Conversation.id).where(Conversation.email == turn.conversation.email)
+    return [turn.conversation.id]
+
+
+async def _waiting(request: Request, turn: Turn) -> list[Order]:
+    """The orders of what they confirmed and staff have yet to decide."""
+    kinds = Task.kind.in_([TaskKind.APPROVAL, TaskKind.RETURN, TaskKind.CHORE, TaskKind.DRAFT])
     async with caller().desk.db.read() as session:
-        found = await open_tasks(session, where, waiting)
-    orders = [task.brief.order for task in found if task.brief.actions and task.brief.order]
-    named = normal_order_id(request.order_id or "")
-    return next((order for order in reversed(orders) if named in ("", order.id)), None)
+        found = await open_tasks(session, Task.conversation_id.in_(_threads(request, turn)), kinds)
+    orders = {
+        task.brief.order.id: task.brief.order for task in found if task.brief.actions and task.brief.order
+    }
+    return [order for order in orders.values() if request.order_id in (None, order.id)]
+
+
+async def _lately_paid(request: Request, turn: Turn) -> list[Payout]:
+    """Newest first."""
+    desk = caller().desk
+    lately = Payout.created_at > desk.now - timedelta(days=desk.rules.parcels.history_days)
+    theirs = Payout.conversation_id.in_(_threads(request, turn))
+    async with desk.db.read() as session:
+        found = await ledger.payouts(session, theirs, lately, ledger.HOLDS_VALUE | ledger.IS_OPEN)
+    return [each for each in reversed(found) if request.order_id in (None, each.order_id)]

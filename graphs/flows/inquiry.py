@@ -1,5 +1,6 @@
 """Where is my order. The supervisor's `classify_intent` comes first."""
 
+from functools import cache
 from typing import Literal, TypedDict
 
 from langgraph.graph import START, StateGraph
@@ -9,14 +10,14 @@ from domain.findings import diagnose
 from domain.orders import Order
 from domain.outcomes import Outcome, Say, to_person
 from domain.tasks import Cause
-from graphs.dialogue.matter import Dialogue
+from graphs.dialogue.matter import Matter
 from tools import shipping
 from tools.context import Caller, caller
 from tools.services.errors import Unavailable
 
 
 class Inquiry(TypedDict, total=False):
-    dialogue: Dialogue
+    matter: Matter
     order_id: str
     order: Order
     carrier_down: bool
@@ -24,7 +25,7 @@ class Inquiry(TypedDict, total=False):
 
 
 async def extract_order_info(state: Inquiry) -> Inquiry:
-    order = await state["dialogue"].order(lambda order: order.is_expected)
+    order = await state["matter"].order()
     return {"order_id": order.id}
 
 
@@ -58,6 +59,7 @@ async def _has_left(state: Inquiry) -> Literal["track_shipment", "generate_respo
     return "track_shipment" if state["order"].is_on_its_way else "generate_response"
 
 
+@cache
 def build() -> CompiledStateGraph[Inquiry, Caller, Inquiry, Inquiry]:
     graph = StateGraph(Inquiry, Caller)
     graph.add_sequence([extract_order_info, search_order])

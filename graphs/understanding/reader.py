@@ -1,69 +1,92 @@
-"""One message in, typed requests out: by rules if they suffice, else by the model, else locally."""
+"""One message in, verified requests out: from the chat model if there is one, else from the local reader."""
 
-from domain.requests import Intent, Reading, Request, Situation, Slot
-from graphs.understanding.answers import read_hesitation, read_stock_answer
-from graphs.understanding.corrections import read_correction
-from graphs.understanding.details import ABOUT_NO_ORDER
-from graphs.understanding.escalation import escalated
-from graphs.understanding.local.phrasebook import load_examples
+import asyncio
+
+from domain.requests import Intent, Reading, Request, Topic
+from graphs.understanding.briefing import Briefing
+from graphs.understanding.claims import MOST_CLAIMS, Claims
+from graphs.understanding.consent import plain_talk, with_consent
+from graphs.understanding.declarations import Catalogue
+from graphs.understanding.local.clauses import Message
 from graphs.understanding.local.reader import LocalReader
-from graphs.understanding.parsing.mail import clean, language_of, reply_subject
-from graphs.understanding.parsing.order_ids import find_order_ids
-from graphs.understanding.slots import read_slot_answer
+from graphs.understanding.model.caution import with_caution
+from graphs.understanding.parsing.numbers import is_bare_number
+from graphs.understanding.verify import verified
 from tools.services.errors import Unavailable
 from tools.services.models import ChatModel, Embedder
 from tools.services.settings.models import ReaderSettings
 
+_HARMLESS = (Intent.YES, Intent.SMALLTALK, Intent.ORDER_STATUS, Intent.PAYMENT_STATUS)
+
 
 class Reader:
-    def __init__(self, settings: ReaderSettings, embedder: Embedder | None, chat: ChatModel | None) -> None:
-        examples = load_examples(settings.examples)
-        self._local = LocalReader(examples, embedder if settings.embedding_model else None)
-        self._chat = chat
+    """It takes a message's own words: without quoted history or signature, and `normalise`d."""
 
-    async def warm_up(self) -> None:
-        """Spares the first customer the wait. Behind a chat model, the local reader loads only if needed."""
-        if not self._chat:
-            await self._local.warm_up()
-
-    async def read(self, text: str, situation: Situation) -> Reading:
-        words = clean(text)
-        requests, failure = _by_rules(words, situation), None
-        if not requests and self._chat:
-            from graphs.understanding.model.prompt import read_with_model
-
-            try:
-                requests = await read_with_model(self._chat, words, situation)
-            except Unavailable as error:
-                failure = str(error)
-        if not requests:
-            requests = await self._local.read(words, situation)
-        if situation.asked is not Slot.ORDER:
-            requests = _under_subject(requests, reply_subject(text))
-        return Reading(
-            requests=tuple(requests) if situation.from_staff else escalated(requests, words),
-            language=language_of(words, situation.language),
-            model_failure=failure,
-            harmless={each.intent for each in requests}
-            <= {Intent.SMALLTALK, Intent.YES, Intent.ORDER_STATUS, Intent.PAYMENT_STATUS},
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        settings: ReaderSettings,
+        embedder: Embedder | None,
+        chat: ChatModel | None,
+    ) -> None:
+        self._catalogue, self._chat = catalogue, chat
+        self._local = LocalReader(
+            catalogue, settings.examples, embedder if settings.embedding_model else None
         )
 
+    async def warm_up(self) -> None:
+        """Spares the first customer the wait."""
+        await self._local.parse("hello", ())
 
-def _by_rules(words: str, situation: Situation) -> list[Request]:
-    if not words:
-        return [Request(intent=Intent.OTHER)]
-    for read in (read_stock_answer, read_correction, read_hesitation, read_slot_answer):
-        if answer := read(words, situation):
-            return [answer]
-    return []
+    def read_plain(self, words: str, briefing: Briefing) -> Reading | None:
+        """A bare yes, no or thanks. It needs no model, and no orders in the briefing."""
+        talk = plain_talk(words, briefing) if words else "unclear"
+        if talk is None:
+            return None
+        requests = verified(Claims.saying(talk, words), words, briefing, self._catalogue)
+        return Reading(requests=tuple(requests), language=briefing.language, harmless=_are_harmless(requests))
+
+    async def read(self, words: str, briefing: Briefing) -> Reading:
+        if plain := self.read_plain(words, briefing):
+            return plain
+        message, (claims, failure) = await asyncio.gather(
+            self._local.parse(words, briefing.orders), self._ask_model(words, briefing)
+        )
+        # A list as long as the schema allows may have been cut short.
+        if claims is None or len(claims.requests) >= MOST_CLAIMS:
+            claims = await self._local.read(message, briefing)
+        else:
+            claims = await with_caution(claims, message, briefing, self._local)
+        requests = with_consent(verified(claims, words, briefing, self._catalogue), briefing, self._catalogue)
+        return Reading(
+            requests=_in_order(requests),
+            language=briefing.language,
+            model_failure=failure,
+            harmless=_are_harmless(requests, message),
+        )
+
+    async def _ask_model(self, words: str, briefing: Briefing) -> tuple[Claims | None, str | None]:
+        if not self._chat or (briefing.asked and is_bare_number(words)):
+            return None, None
+        from graphs.understanding.model.prompt import read_with_model  # langchain is slow to import
+
+        try:
+            return await read_with_model(self._chat, words, briefing, self._catalogue), None
+        except Unavailable as error:
+            return None, str(error)
 
 
-def _under_subject(requests: list[Request], subject: str) -> list[Request]:
-    """A reply that names no order is about the one in its subject."""
-    named = find_order_ids(subject)
-    if len(named) != 1 or any(request.order_id for request in requests):
-        return requests
-    return [
-        request if request.intent in ABOUT_NO_ORDER else request.model_copy(update={"order_id": named[0]})
-        for request in requests
-    ]
+def _in_order(requests: list[Request]) -> tuple[Request, ...]:
+    """A call for a person overrides all else, and pleasantries give way to anything."""
+    if person := next((each for each in requests if each.intent is Intent.HUMAN), None):
+        orders = (each.order_id for each in requests if each.order_id)
+        return (person.model_copy(update={"order_id": next(orders, None)}),)
+    return tuple(each for each in requests if each.intent is not Intent.SMALLTALK) or (requests[0],)
+
+
+def _are_harmless(requests: list[Request], message: Message | None = None) -> bool:
+    only_asks = all(
+        each.intent in _HARMLESS and each.topic not in (Topic.REMARK, Topic.CONDITION, Topic.ODD_CHARGE)
+        for each in requests
+    )
+    return only_asks and (message is None or all(clause.is_harmless for clause in message.clauses))

@@ -11,6 +11,8 @@ from tests.benchmarks.results import judged, ms, noted
 from tests.benchmarks.rig import open_rig
 from tests.benchmarks.script import DETAILS, TEN_TURNS, THANKS, WHERE
 from tests.benchmarks.stock import open_stock
+from tools.services.openai.catalogue import prices
+from tools.services.settings.models import OpenAISettings
 
 MODEL_SECONDS = 0.5
 ROUNDS = 5
@@ -34,6 +36,14 @@ class Counted(NamedTuple):
 
 def total(usages):
     return Usage(*map(sum, zip(*usages, strict=True)))
+
+
+def cents(usage):
+    return 100 * dollars(usage, prices(OpenAISettings()))
+
+
+def dollars(usage, per_million):
+    return (usage.prompt_tokens * per_million.input + usage.output_tokens * per_million.output) / 1e6
 
 
 async def count(conversations=CONVERSATIONS):
@@ -69,16 +79,17 @@ async def calls():
     return [
         judged(
             "Model calls per customer turn",
-            "at most 1; 2 for an FAQ answer; 0 for a click or a plain yes",
-            f"{most['other']}; {most['faq']}; {most['yes']}. Stock: {min(stocks)} to {max(stocks)}. "
+            "at most 1, an FAQ answer included; 0 for a click or a plain yes",
+            f"At most {max(most.values())}, and {most['yes']} for a yes. "
+            f"Stock: {min(stocks)} to {max(stocks)}. "
             f"Over ten turns {total(ours).calls} against {sum(stocks)}",
-            most["other"] <= 1 and most["faq"] <= 2 and most["yes"] == 0,
+            max(most.values()) <= 1 and most["yes"] == 0,
         ),
         judged(
-            "Prompt tokens over ten turns",
-            "a third of stock's, or less",
-            f"{our_tokens:,} against {stock_tokens:,}: {our_tokens / stock_tokens:.2f} of stock's",
-            our_tokens * 3 <= stock_tokens,
+            "Cost of ten turns at the default model's prices, with no caching",
+            "under 2 US cents",
+            f"{cents(total(ours)):.2f} cents: {our_tokens:,} prompt tokens, against stock's {stock_tokens:,}",
+            cents(total(ours)) < 2,
         ),
         noted(
             "Slack posts, and updates, per conversation",

@@ -1,15 +1,11 @@
 """What the model costs a month, from counted tokens and the prices in the settings."""
 
 from bot.settings import load_settings
-from tests.benchmarks.comparison import count, total
+from tests.benchmarks.comparison import count, dollars, total
 from tests.benchmarks.results import table
 from tools.services.openai import catalogue
 
 VOLUMES = (1_000, 10_000, 100_000)
-
-
-def dollars(usage, prices):
-    return (usage.prompt_tokens * prices.input + usage.output_tokens * prices.output) / 1e6
 
 
 async def estimate():

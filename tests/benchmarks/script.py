@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, is_dataclass
 
-from graphs.understanding.model.grounding import Claim
+from graphs.understanding.claims import Claims
 from graphs.understanding.parsing.mail import clean
 from tests.benchmarks.shop import RECEIPTS, order_of
 from tests.fakes.openai import FakeOpenAI, ToolCall, count_tokens
@@ -85,6 +85,19 @@ def orders_of(customer):
     return Turn("これまでの注文を教えてください", "order_search", order_of(customer))
 
 
+def _claims(turn, facts):
+    """With every field, as a server that enforces the schema answers."""
+    quote = facts["message"]
+    if turn is FAQ:
+        claims = Claims(
+            questions=[{"quote": quote, "entry": facts["faq"][0]["id"], "answer": RECEIPTS["answer"]}]
+        )
+    else:
+        fault = {"ground": "damaged", "ground_quote": "壊れていました"} if turn.intent == "refund" else {}
+        claims = Claims(requests=[{"quote": quote, "request": turn.intent, "order": turn.order_id} | fault])
+    return claims.model_dump(mode="json")
+
+
 class ScriptedModel(FakeOpenAI):
     """Answers as often as it is asked, so the number of calls is the bot's own doing."""
 
@@ -101,11 +114,8 @@ class ScriptedModel(FakeOpenAI):
     def _answer(self, body):
         shape = body.get("response_format", {}).get("json_schema", {}).get("name")
         if shape == "Claims":
-            turn = self._turns[json.loads(body["messages"][-1]["content"])["message"]]
-            claim = dict.fromkeys(Claim.model_fields) | {"intent": turn.intent, "order_id": turn.order_id}
-            answer = {"requests": [claim | ({"topic": "thanks"} if turn is THANKS else {})]}
-        elif shape == "Answer":
-            answer = {"source": 1, "text": RECEIPTS["answer"]}
+            facts = json.loads(body["messages"][-1]["content"])
+            answer = _claims(self._turns[facts["message"]], facts)
         else:
             answer = next(self._stock_answers)
         self.output_tokens += count_tokens(asdict(answer) if is_dataclass(answer) else answer)

@@ -1,6 +1,6 @@
 import pytest
 
-from graphs.understanding.model.guardrails import adds_nothing
+from graphs.understanding.guardrails import adds_nothing
 
 SHIPPING = "全国一律550円です。8,000円以上で無料になります。2〜4営業日でお届けします。"
 RETURNS = "到着後30日以内であれば返品できます。詳しくは https://shop.example/returns をご覧ください。"

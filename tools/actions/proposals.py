@@ -92,6 +92,11 @@ async def named_sum(
     return await _priced(desk, order, price)
 
 
+async def shipping_fee(desk: Desk, order: Order) -> Outcome:
+    late = {"past_window": is_past_window(desk, order, faulty=True) is not False}
+    return await _priced(desk, order, lambda balance: balance.for_shipping().model_copy(update=late))
+
+
 async def apology_coupon(desk: Desk, order: Order, found: Finding | None = None) -> Outcome | None:
     """One for each order, and only for trouble that a carrier confirmed."""
     limits = desk.rules.policy.limits.get(order.currency)

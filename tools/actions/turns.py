@@ -32,6 +32,8 @@ class Standing(Enum):
     UNSEEN = auto()
     """The proposal had not reached them when they wrote."""
     EXPIRED = auto()
+    AGREED = auto()
+    """They have said yes already."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Turn:
     standing: Standing
     may_answer: bool
     orders_with_staff: frozenset[str]
+    agreed: tuple[Action, ...] = ()
+    """Their last proposal, if they said yes to it."""
 
     @property
     def speaker(self) -> str:
@@ -81,7 +85,7 @@ class Turn:
                 Utterance.model_validate({"by": voices.get(each.role, "bot"), "text": each.text})
                 for each in self.earlier
             ),
-            proposal_open=self.standing is not Standing.NO_PROPOSAL,
+            proposal_open=self.standing not in (Standing.NO_PROPOSAL, Standing.AGREED),
             proposed=self.memory.pending if self.proposal and not self.memory.asked else None,
             asked=self.memory.asked,
             asked_about=self.memory.pending.intent if self.memory.pending and self.memory.asked else None,
@@ -97,6 +101,8 @@ class Answer:
     text: str
     cover_note: str | None
     """Set when the text is about orders: what to say in a channel that the text may not go to."""
+    moves_on: bool = False
+    """They asked for some other change, which closes the open proposal."""
 
 
 async def open_turn(desk: Desk, message_id: str) -> Turn | None:
@@ -119,6 +125,10 @@ async def open_turn(desk: Desk, message_id: str) -> Turn | None:
         may_answer = from_staff or await conversations.bot_may_answer(session, conversation)
         with_staff = (
             frozenset() if from_staff else await conversations.orders_with_staff(session, conversation)
+        )
+    if proposal and standing is Standing.AGREED:
+        return Turn(
+            message, conversation, earlier, None, standing, may_answer, with_staff, proposal.brief.actions
         )
     return Turn(message, conversation, earlier, proposal, standing, may_answer, with_staff)
 
@@ -168,6 +178,8 @@ async def _standing(session: AsyncSession, desk: Desk, message: Message) -> tupl
         TaskState.LAPSED,
     ) and message.created_at - proposal.created_at > timedelta(days=desk.rules.policy.proposal_days):
         return None, Standing.EXPIRED
+    if proposal.state is TaskState.ACCEPTED:
+        return proposal, Standing.AGREED
     if proposal.state is not TaskState.OPEN:
         return None, Standing.NO_PROPOSAL
     if statement.state is MessageState.SENDING:
@@ -193,7 +205,7 @@ async def _settle_proposal(tx: Tx, desk: Desk, turn: Turn, answer: Answer) -> No
         await acting.confirm(tx, desk.rules, turn.proposal.id, turn.speaker)
     elif Say.DECLINED in said:
         await tasks.settle(tx, turn.proposal.id, TaskState.DECLINED, turn.speaker)
-    elif answer.reading.asks_for_change:
+    elif answer.moves_on:
         # They have moved on to something else, and a later yes must not revive this.
         await conversations.withdraw_proposal(tx, turn.conversation.id, turn.speaker)
 
@@ -219,8 +231,10 @@ async def _say(
 
 
 async def _follow_up(tx: Tx, desk: Desk, turn: Turn, conversation: Conversation, answer: Answer) -> None:
-    if answer.reading.model_failure and await tx.first_time(f"model_down:{desk.today}"):
-        announce(tx, NoticeKind.MODEL_DOWN, detail=answer.reading.model_failure)
+    # Each kind of failure once a day, so that a timeout in the morning does not hide a refusal at noon.
+    failure = answer.reading.model_failure
+    if failure and await tx.first_time(f"model_down:{desk.today}:{failure[:100]}"):
+        announce(tx, NoticeKind.MODEL_DOWN, detail=failure)
     if turn.from_staff:
         return
     for outcome in answer.outcomes:

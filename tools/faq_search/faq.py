@@ -1,6 +1,6 @@
 import asyncio
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -55,6 +55,11 @@ class Faq:
 
     async def keyword_search(self, text: str) -> FaqResult:
         return await self._search(text, by_meaning=False)
+
+    async def entries(self, ids: Iterable[str]) -> list[FaqEntry]:
+        """Those that still exist."""
+        edition = await self._current()
+        return [edition.entries[id] for id in ids if edition and id in edition.entries]
 
     async def save(self, entry: FaqEntry) -> None:
         """Add or replace an entry. The next search finds it, in every process."""

@@ -25,6 +25,12 @@ _LEAD = 0.18
 _AGREEMENT = 0.08
 """Counts toward the lead, for each keyword search that agrees with the vector search on the best answer."""
 
+_TITLES = 3
+_NEAR = 0.33
+"""The least relevance, of any of the first three, for their titles to be worth offering."""
+_NO_COSINE = 0.25
+"""Stands in for an entry's cosine while there are no vectors."""
+
 _KEYWORD_COVERAGE = 0.5
 _KEYWORD_RELEVANT = 0.95
 """Without vectors: the least for that share + the share of the entry's title that the question has."""
@@ -61,7 +67,14 @@ def rank(question: str, matches: Matches, entries: Mapping[str, FaqEntry]) -> Fa
     else:
         relevance = covered + coverage(best.question, question)
         answered = covered >= _KEYWORD_COVERAGE and relevance >= _KEYWORD_RELEVANT and lead >= _KEYWORD_LEAD
-    return FaqResult(hits=tuple(ranked[:_HITS]), answered=answered)
+    hits = tuple(ranked[:_HITS])
+    is_near = any(
+        matches.cosines.get(each.id, _NO_COSINE)
+        + _COVERAGE_WEIGHT * coverage(question, f"{each.question}\n{each.answer}")
+        >= _NEAR
+        for each in hits[:_TITLES]
+    )
+    return FaqResult(hits=hits, answered=answered, near=min(len(hits), _TITLES) * is_near)
 
 
 def _fuse(matches: Matches) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Importing the FAQ. Entries are added or updated; those that the file lacks stay."""
 
+import re
 import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -25,6 +26,7 @@ from tools.imports.sheets import Sheet, open_sheet, sheet_of
 from tools.imports.staging import open_stage
 
 MAX_ENTRIES = 20_000
+_HTML = re.compile(r"</(?:p|a|div|li|span|strong|b|td|h\d)>|<br ?/?>", re.IGNORECASE)
 
 
 @dataclass(kw_only=True)
@@ -83,6 +85,7 @@ async def _import(db: Database, sheet: Sheet[FaqLine], progress: Progress) -> Co
 def _entries(sheet: Sheet[FaqLine]) -> list[FaqEntry]:
     entries: dict[str, FaqEntry] = {}
     for row in sheet.records(UTC):
+        row.answer = _as_text(row.answer)
         if len(entries) == MAX_ENTRIES:
             raise Mistake(f"{sheet.name} has more than {MAX_ENTRIES:,} entries.")
         name = row.id or _name(cells.key(row.question))
@@ -95,6 +98,18 @@ def _entries(sheet: Sheet[FaqLine]) -> list[FaqEntry]:
         entries[name] = FaqEntry(id=name, question=row.question, answer=row.answer, url=row.url)
     sheet.require_no_problems()
     return list(entries.values())
+
+
+def _as_text(answer: str) -> str:
+    """A help centre exports HTML. Its links are kept, since the customer may need them."""
+    if not _HTML.search(answer):
+        return answer
+    from inscriptis import get_text
+    from inscriptis.css_profiles import CSS_PROFILES
+    from inscriptis.model.config import ParserConfig
+
+    text: str = get_text(answer, ParserConfig(css=CSS_PROFILES["strict"], display_links=True))
+    return text.replace("\xa0", " ").strip()
 
 
 def _name(text: str) -> str:

@@ -1,74 +1,177 @@
-"""What staff tell the bot. They write tersely, and may set a status, search any orders and name sums."""
+"""What staff tell the bot. They write tersely, and see each proposal before they confirm it."""
 
 import re
 
-from domain.requests import Intent, Request, Situation, Topic
-from graphs.understanding import cues
-from graphs.understanding.details import detailed
-from graphs.understanding.local.searches import read_status, search_filters
-from graphs.understanding.parsing.numbers import NUMBER, number
-from graphs.understanding.parsing.text import phrases
-from graphs.understanding.passages import Passage
+from domain.requests import Remedy, Slot
+from graphs.understanding.briefing import Briefing
+from graphs.understanding.claims import LineClaim, RequestClaim
+from graphs.understanding.languages import GRAMMAR, TOPICS
+from graphs.understanding.local import details
+from graphs.understanding.local.clauses import Message
+from graphs.understanding.local.grounds import ground_of
+from graphs.understanding.local.references import LIST, Referee
+from graphs.understanding.parsing.numbers import find_figures, find_shares, find_sums, without_amounts
+from graphs.understanding.parsing.people import find_email, find_names
+from graphs.understanding.parsing.text import fold
 
-_SETS_STATUS = phrases(r"""
-    (?:済み?|完了|中|待ち)[」"]?(?:に(?:して|変[更え]|更新|する|しと|$)|へ(?:変更|更新)|として|扱い)
-    ステータスを
-    mark | set | (?:update|change|move)…(?:status|to|as)
-""")
-_ORDERS = phrases(r"""
-    注文 | 受注 | 購入 | 履歴 | 一覧 | 検索 | 探して | orders? | ordered | purchases? | bought | buy | search
-    find | list | look ?up
-""")
-_COMMANDS = (
-    (cues.COUPON, Intent.COUPON),
-    (cues.CANCEL, Intent.CANCEL_ORDER),
-    (cues.EXCHANGE, Intent.RETURN_EXCHANGE),
-    (cues.RESEND, Intent.RETURN_EXCHANGE),
-    (cues.REFUND, Intent.REFUND),
-    (cues.RETURN, Intent.RETURN_EXCHANGE),
-)
-_LOOKS_UP = phrases(
-    "状況 | 状態 | 確認 | 履歴 | 一覧 | 見せて | 調べ | 済み? | status | check | show | list | history"
-)
+_VERBS: dict[str, tuple[str, Remedy | None]] = {
+    "coupon": ("coupon", None),
+    "cancel": ("cancel_order", None),
+    "exchange": ("return_exchange", Remedy.EXCHANGE),
+    "resend": ("return_exchange", Remedy.RESEND),
+    "refund": ("refund", Remedy.REFUND),
+    "return": ("return_exchange", None),
+}
+_JOINT = re.compile(r"[、。;\n]|[,.](?= )| and |(?<=[\d円])と|あと")
 
 
-def read_command(passage: Passage, situation: Situation) -> Request | None:
-    """None where staff's words are better read as anyone's."""
-    gist = passage.gist
-    is_question = cues.QUESTION.search(gist)
-    if not is_question and _SETS_STATUS.search(gist) and (status := read_status(_target(gist))):
-        return Request(intent=Intent.CHANGE_ORDER, topic=Topic.STATUS, status=status, text=passage.text)
-    if not (
-        is_question
-        or _LOOKS_UP.search(gist)
-        or cues.POLICY.search(gist)
-        or re.search(r"cancell?ed|された|した注文", gist)
-    ):
-        for words, intent in _COMMANDS:
-            if words.search(gist):
-                return _with_bare_amount(detailed(intent, passage.text, situation), passage)
-    filters = {} if passage.order_ids else search_filters(passage.text, situation)
-    if "email" in filters or (filters and _ORDERS.search(gist)):
-        return detailed(Intent.ORDER_SEARCH, passage.text, situation)
-    return None
-
-
-def _target(gist: str) -> str:
-    """Of "from paid to shipped", the second."""
-    return re.split(r"から|\b(?:to|as)\b", gist)[-1]
-
-
-def _with_bare_amount(request: Request, passage: Passage) -> Request:
-    """In "refund 1000 on order 1002" the sum has no currency; missing it would propose the whole."""
-    if request.amount or request.intent not in (Intent.REFUND, Intent.COUPON):
-        return request
-    bare = (
-        rf"(?<![\w#/-])({NUMBER})(?=だけ|のみ|分|を?返金|の?クーポン| "
-        rf"(?:on|for|from|to|off|only|coupon)\b|\.?$)"
+def read_commands(message: Message, briefing: Briefing) -> list[RequestClaim]:
+    """Empty where staff's words are better read as anyone's."""
+    folded, referee = message.folded, Referee(briefing, lambda order: True)
+    is_question = any(clause.is_question for clause in message.clauses)
+    base = RequestClaim(
+        quote=message.words, request="order_search", customer=customer_in(message.words, briefing)
     )
-    sums = [
-        number(written)
-        for written in re.findall(bare, passage.text, re.ASCII)
-        if written not in passage.order_ids and re.search(r"\d\d|[百千万]", written)
+    base.order = next(iter(referee.cites(folded)), None)
+    if GRAMMAR.whose.search(folded):
+        return [base.model_copy(update={"request": "order_status"})]
+    status = details.status_in(re.split(r"から|\b(?:to|as)\b", folded)[-1])
+    if status and not is_question and GRAMMAR.sets_status.search(folded):
+        return [base.model_copy(update={"request": "set_status", "status": status})]
+    wanted = folded
+    for clause in message.clauses:
+        wanted = wanted.replace(clause.folded, " ") if clause.acts.of("keep") >= 0.6 else wanted
+        if clause.acts.of("told", "background") >= 0.7 and any(each.asks for each in message.clauses):
+            # 「クーポンの適用漏れで」 and 「16,500円のグローブ」 give neither the verb nor the sum.
+            wanted = wanted.replace(clause.folded, _without_verbs(without_amounts(clause.folded)))
+    is_polite = bool(TOPICS["wish"].search(folded)) and not TOPICS["progress"].search(folded)
+    if (
+        (is_polite or not is_question)
+        and not GRAMMAR.looks_up.search(folded)
+        and (verb := _verb(wanted) or _meant(message) or (find_sums(wanted) and _verb(folded)))
+    ):
+        ground = ground_of(message.clauses)
+        base.ground, base.ground_quote = ground.reason, ground.quote
+        return [
+            claim
+            for part in _parts(wanted, referee)
+            for claim in _command(part, _verb(part) or verb, base, message, referee)
+        ]
+    filters = {} if base.order else details.search_filters(message, briefing)
+    is_a_search = message.acts.of("order_search", "background", "other") > 0.3 or GRAMMAR.looks_up.search(
+        folded
+    )
+    if (base.customer or any(filters.values())) and not base.order and is_a_search:
+        return [base.model_copy(update=filters)]
+    return []
+
+
+def customer_in(words: str, briefing: Briefing) -> str | None:
+    def is_known(name: str) -> bool:
+        return any(_compact(name) in _compact(order.name) for order in briefing.orders)
+
+    names = [*filter(is_known, find_names(words)), *find_names(words, titled=True)]
+    return find_email(words) or next(iter(names), None)
+
+
+def sum_in(folded: str, order_ids: list[str]) -> dict[str, object]:
+    """Fields of a `RequestClaim`. Missing a sum would propose the whole, so a bare figure counts."""
+    figures = [each for each in find_figures(folded) if not any(str(each) in cited for cited in order_ids)]
+    sums = [amount for amount, _ in find_sums(folded)]
+    if shares := find_shares(folded):
+        return {"share": float(shares[-1])}
+    if sums or figures:
+        return {"amount": float(min(sums or figures))}
+    return {"part": "unnamed"} if GRAMMAR.part.search(folded) else {}
+
+
+def _verb(folded: str) -> str | None:
+    return next((verb for verb in _VERBS if TOPICS[verb].search(folded)), None)
+
+
+def _without_verbs(folded: str) -> str:
+    for verb in _VERBS:
+        folded = TOPICS[verb].sub(" ", folded)
+    return folded
+
+
+def _meant(message: Message) -> str | None:
+    return "refund" if any(each.acts.of("refund", "part") >= 0.6 for each in message.clauses) else None
+
+
+def _parts(folded: str, referee: Referee) -> list[str]:
+    """「1001は500円、1002は800円返金」 is two commands; "refund 1001, 500 yen" is one."""
+    parts = [""]
+    for piece in _JOINT.split(folded):
+        cites = [referee.cites(each) for each in (parts[-1], piece)]
+        sums = [sum_in(each, cited) for each, cited in zip((parts[-1], piece), cites, strict=True)]
+        verbs = {_verb(parts[-1]), _verb(piece)}
+        is_apart = (
+            None not in verbs
+            and len(verbs) == 2
+            and verbs not in ({"cancel", "refund"}, {"return", "refund"})
+        )
+        if (
+            is_apart
+            or (all(cites) and cites[0] != cites[1])
+            or (all(sums) and all(referee.refer(e).lines for e in (parts[-1], piece)))
+        ):
+            parts.append("")
+        parts[-1] += f"{piece}、"
+    return parts
+
+
+def _command(
+    part: str, verb: str, base: RequestClaim, message: Message, referee: Referee
+) -> list[RequestClaim]:
+    request, remedy = _VERBS[verb]
+    cited = referee.cites(message.folded)
+    referee.cited = referee.cites(part) or cited
+    said = referee.refer(GRAMMAR.wanted.sub(" ", part) if verb == "exchange" and cited else part)
+    claim = base.model_copy(update={"request": request, "remedy": remedy, **sum_in(part, cited)})
+    # A name outranks an item that only happens to be in another customer's order.
+    named = [
+        e
+        for e in said.order_ids
+        if not base.customer
+        or (
+            (order := referee.briefing.order(e))
+            and _compact(base.customer) in _compact(order.name + order.email)
+        )
     ]
-    return request.model_copy(update={"amount": sums[0]}) if sums else request
+    claim.order = next(iter(said.orders if referee.cites(part) else cited or named), None)
+    claim.lines = [
+        LineClaim(line=at + 1, quantity=n) for (each, at), n in said.lines.items() if each == claim.order
+    ]
+    order = referee.briefing.order(claim.order or referee.briefing.memory.order_id)
+    if order and said.count and not claim.lines and order.lines[0].quantity > 1 and len(order.lines) == 1:
+        claim.order, claim.lines = order.id, [LineClaim(line=1, quantity=said.count)]
+    claim.unsure = [Slot.ITEMS] * bool(said.tied and not claim.amount)
+    claim.variant = details.variant(message) if verb == "exchange" else None
+    if (
+        len(claim.lines) == 1
+        and not claim.amount
+        and (order and order.lines[claim.lines[0].line - 1].quantity > 1)
+    ):
+        claim.lines[0].quantity = claim.lines[0].quantity or said.count
+    is_shipping_alone = any(
+        GRAMMAR.only.search(e) and GRAMMAR.shipping_fee.search(e) and not sum_in(e, cited)
+        for e in part.split("、")
+    )
+    if verb == "refund" and is_shipping_alone:
+        claim.amount = None
+    if verb != "refund" or claim.amount or claim.share or not GRAMMAR.shipping_fee.search(part):
+        return [claim]
+    shipping = claim.model_copy(update={"part": "shipping", "lines": []})
+    if said.left_out is not None and not GRAMMAR.shipping_fee.search(GRAMMAR.excepted.sub(" ", part)):
+        return [claim]
+    is_as_well = (claim.lines and LIST.search(part.rstrip("、")) and " and " in message.folded) or any(
+        GRAMMAR.including.search(e) and GRAMMAR.shipping_fee.search(e) for e in part.split("、")
+    )
+    if GRAMMAR.only.search(part) or not is_as_well:
+        return [shipping]
+    return [claim] if order and order.is_unshipped else [claim, shipping]
+
+
+def _compact(name: str) -> str:
+    return "".join(fold(name).split())

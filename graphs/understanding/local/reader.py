@@ -1,210 +1,278 @@
-"""The reader that needs no chat model."""
+"""The reader that needs no chat model. Where it has not accounted for a message, it says so."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from pathlib import Path
 
-import structlog
-
-from domain.requests import Intent, Reason, Request, Situation
-from graphs.understanding import cues, refusals
-from graphs.understanding.answers import QUALIFIER, Opening, hesitation, opening_of
-from graphs.understanding.details import (
-    ABOUT_A_DAY,
-    ABOUT_GOODS,
-    ABOUT_NO_ORDER,
-    SAY_NOTHING,
-    detailed,
-    goods_details,
-)
-from graphs.understanding.intents import Verdict, decide
-from graphs.understanding.local.classifier import Classifier, Guess
-from graphs.understanding.local.commands import read_command
-from graphs.understanding.local.phrasebook import Example
-from graphs.understanding.parsing.numbers import find_amounts
-from graphs.understanding.parsing.order_ids import find_order_ids
-from graphs.understanding.parsing.text import phrases
-from graphs.understanding.passages import Passage, passages_of
-from graphs.understanding.reasons import denies_a_fault
-from graphs.understanding.slots import read_free_answer
-from tools.services.errors import Unavailable
+from domain.orders import Order
+from domain.requests import Slot
+from graphs.understanding.briefing import Briefing
+from graphs.understanding.claims import AlarmClaim, Claims, RequestClaim, Talk, TalkClaim
+from graphs.understanding.declarations import Catalogue
+from graphs.understanding.languages import GRAMMAR
+from graphs.understanding.local import clauses
+from graphs.understanding.local.answers import Answer
+from graphs.understanding.local.classifier import Classifier
+from graphs.understanding.local.clauses import ABSENCES, FAULTS, GOODS, POLITE, REFUSALS, Message
+from graphs.understanding.local.commands import customer_in, read_commands, sum_in
+from graphs.understanding.local.grounds import alarms, tells
+from graphs.understanding.local.phrasebook import shops_examples
+from graphs.understanding.local.references import LIST, Referee
+from graphs.understanding.local.wishes import Wish, Wishes, name_of
+from graphs.understanding.parsing.numbers import find_counts, is_bare_number
 from tools.services.models import Embedder
 
-log = structlog.get_logger()
-
-_STANDS_ALONE = 0.6
-"""How sure a second request must be, unless the writer set it off."""
-_A_FAULT = (Intent.RETURN_EXCHANGE, "fault")
-_SURE_OF_A_FAULT = 0.7
-_SHORTEST_ACCOUNT = 6
-_MOST_ORDERS = 10
-_ONE_MATTER = (
-    {*ABOUT_GOODS},
-    {Intent.ORDER_STATUS, Intent.DELIVERY_PROBLEM},
-    {Intent.ORDER_STATUS, Intent.ORDER_SEARCH},
-    {*ABOUT_A_DAY, Intent.DELIVERY_PROBLEM},
-    {Intent.REFUND, Intent.PAYMENT_STATUS},
-)
-_QUESTIONS = (Intent.FAQ, Intent.ORDER_STATUS, Intent.ORDER_SEARCH, Intent.PAYMENT_STATUS)
-_WHEN = phrases("いつ | 何日 | どのくらい | どれくらい | when | how long")
-_TERMS = phrases("金額 | 全額 | 込み | 含[まみ] | amount | full | includ\\w+ | that | it | this")
-
-
-@dataclass(frozen=True)
-class _Read:
-    passage: Passage
-    guess: Guess
-    verdict: Verdict
-
-    @property
-    def is_background(self) -> bool:
-        says_something = cues.asks(self.passage.gist) or self.passage.has_grounds or self.passage.is_aside
-        is_remark = (
-            self.verdict.intent in (Intent.ORDER_STATUS, Intent.ORDER_SEARCH)
-            or self.verdict.confidence < _STANDS_ALONE
-        )
-        return self.verdict.intent in SAY_NOTHING or (is_remark and not says_something)
+_SURE = 0.6
+_ANOTHER_SUBJECT = 0.75
 
 
 class LocalReader:
-    def __init__(self, examples: Sequence[Example], embedder: Embedder | None) -> None:
-        self._by_meaning = Classifier(examples, embedder) if embedder else None
-        self._by_spelling = Classifier(examples, None)
-        self._has_warned = False
+    def __init__(self, catalogue: Catalogue, examples: Path | None, embedder: Embedder | None) -> None:
+        self._catalogue = catalogue
+        self._classifier = Classifier(shops_examples(examples), embedder)
 
-    async def warm_up(self) -> None:
-        await self._guess(["hello"])
+    async def parse(self, words: str, orders: Sequence[Order]) -> Message:
+        return await clauses.parse(words, orders, self._classifier)
 
-    async def read(self, text: str, situation: Situation) -> list[Request]:
-        """The requests in a `clean` text that is more than a stock answer."""
-        opening = opening_of(text)
-        requests = await self._requests(text, situation)
-        if answer := read_free_answer(text, situation, requests[0].intent):
-            return [answer]
-        return _after_opening(opening, requests, text, situation)
+    def wishes(self, message: Message, briefing: Briefing) -> Wishes:
+        return Wishes(message, briefing, self._catalogue)
 
-    async def _requests(self, text: str, situation: Situation) -> list[Request]:
-        reads = await self._read_each(passages_of(text), [])
-        reads = await self._read_each(_regrouped(reads), reads)
-        reads = [read for read in reads if read.verdict.intent not in SAY_NOTHING] or reads[:1]
-        if not reads:
-            return [Request(intent=Intent.OTHER, text=text)]
-        named = find_order_ids(text)
-        requests = []
-        for read in reads:
-            request = await self._with_described_fault(_request(read, situation), read.passage)
-            if len(reads) == 1:
-                request = request.model_copy(update={"text": text})
-            is_shared = len(named) == 1 and request.intent not in ABOUT_NO_ORDER
-            order_ids = read.passage.order_ids[:_MOST_ORDERS] or (named if is_shared else [])
-            if request.intent in (Intent.FAQ, Intent.HUMAN, *SAY_NOTHING):
-                order_ids = order_ids[:1]
-            requests += [request.model_copy(update={"order_id": each}) for each in order_ids] or [request]
-        return _sharing_reason(requests, text)
+    async def read(self, message: Message, briefing: Briefing) -> Claims:
+        wishes = self.wishes(message, briefing)
+        if briefing.from_staff and (commands := read_commands(message, briefing)):
+            return Claims(requests=commands)
+        if not briefing.from_staff and (alarmed := alarms(message)):
+            return Claims(alarms=alarmed, requests=wishes.claims().requests)
+        pending = next(iter(briefing.memory.requests), None)
+        declared = pending and self._catalogue.of(pending)
+        answer = Answer(message, briefing, pending, declared) if pending and declared else None
+        claims = None
+        if answer and briefing.asked:
+            claims = await self._answer(answer, briefing.asked, wishes)
+        elif briefing.proposal_open or briefing.agreed:
+            claims = _reply(wishes, answer)
+        claims = claims or (wishes.claims() if wishes.found else _talk(wishes))
+        for claim in claims.requests if briefing.from_staff else ():
+            claim.customer = customer_in(message.words, briefing)
+        return claims
 
-    async def _with_described_fault(self, request: Request, passage: Passage) -> Request:
-        """No list of words knows every way in which goods fail: "the water never gets hot"."""
-        if request.reason or request.intent not in (Intent.REFUND, Intent.RETURN_EXCHANGE):
-            return request
-        account = passage.account.gist
-        if len(account) < _SHORTEST_ACCOUNT or denies_a_fault(passage.gist):
-            return request
-        [guess] = await self._guess([account])
-        if guess.odds.get(_A_FAULT, 0) < _SURE_OF_A_FAULT:
-            return request
-        return request.model_copy(update=goods_details(request.intent, passage.text, Reason.DEFECTIVE))
+    async def _answer(self, answer: Answer, slot: Slot, wishes: Wishes) -> Claims | None:
+        """None if they have changed the subject."""
+        message, briefing = answer.message, answer.briefing
+        if answer.choice == "unsafe" and is_bare_number(message.folded):
+            return Claims(alarms=[AlarmClaim(alarm="injury", quote=message.words)])
+        if slot is Slot.FAQ:
+            return answer.faq()
+        if slot is Slot.REQUEST:
+            return await self._again(answer, wishes)
+        asked = [self._catalogue.named(claim.request) for claim in wishes.claims().requests]
+        is_akin = any(each and each.is_akin_to(answer.declared) for each in asked)
+        moves_on = not is_akin and any(
+            each.odds >= _ANOTHER_SUBJECT and not tells(each.clause) for each in wishes.found
+        )
+        if slot in (Slot.ORDER, Slot.ITEMS) and not moves_on:
+            answer = replace(answer, message=await self._by_meaning(answer))
+        if slot is Slot.ORDER and not moves_on and (order_ids := answer.orders()):
+            # "The one with the brushes" names an order, and not a part of it to cancel.
+            more = "" if answer.declared.name == "cancel_order" else answer.message.renamed or message.words
+            earlier = await self.parse(f"{answer.pending.text}\n{more}".strip(), briefing.orders)
+            return Claims(
+                requests=[
+                    each for order_id in order_ids for each in self._in_order(order_id, earlier, answer)
+                ]
+            )
+        fields = {} if slot is Slot.ORDER else answer.to(slot)
+        if fields and not (moves_on and slot in (Slot.ITEMS, Slot.REASON)):
+            wished = [each.remedy for each in wishes.claims().requests if each.remedy and slot is Slot.REASON]
+            return Claims(requests=[answer.claim(**{"remedy": next(iter(wished), None)} | fields)])
+        is_talk = any(clause.wavers >= _SURE for clause in message.clauses) and slot is not Slot.ORDER
+        is_new = any(each.odds >= _SURE for each in wishes.found)
+        return None if is_new or is_talk or _takes_back(message) else Claims(requests=[answer.claim()])
 
-    async def _read_each(self, passages: list[Passage], known: list[_Read]) -> list[_Read]:
-        reads = {read.passage: read for read in known}
-        if new := [passage for passage in passages if passage not in reads]:
-            for passage, guess in zip(new, await self._guess([each.gist for each in new]), strict=True):
-                reads[passage] = _Read(passage, guess, decide(passage, guess))
-        return [reads[passage] for passage in passages]
+    async def _by_meaning(self, answer: Answer) -> Message:
+        """The answer, with each thing that it calls by an everyday name called by its name on the order."""
+        briefing, message = answer.briefing, answer.message
+        offered = [
+            each for each in briefing.orders if each.id in (*briefing.memory.choices, answer.pending.order_id)
+        ]
+        names = list({line.name for order in offered for line in order.lines})
+        referee = Referee(briefing, lambda order: order in offered)
+        parts = [each for each in LIST.split(message.folded) if each.strip()]
+        if (
+            len(parts) > 3
+            or answer.choice
+            or any(each.act in (*REFUSALS, "yes", "hesitation") for each in message.clauses)
+        ):
+            return message
+        unknown = [
+            each
+            for each in parts
+            if not (said := referee.refer(each)) and not said.means_all and not said.left_out
+        ]
+        found = {each: await self._classifier.nearest(each, names) for each in unknown}
+        if not found or not all(found.values()):
+            return message
+        renamed = "、".join(found.get(each) or each for each in parts)
+        return replace(await self.parse(renamed, briefing.orders), words=message.words, renamed=renamed)
 
-    async def _guess(self, gists: list[str]) -> list[Guess]:
-        why = "no embedding model is installed or set"
-        if self._by_meaning:
-            try:
-                return await self._by_meaning.guess(gists)
-            except Unavailable as error:
-                why = error.detail
-        if not self._has_warned:
-            self._has_warned = True
-            log.warning("reader.using_ngrams", why=why)
-        return await self._by_spelling.guess(gists)
+    def _in_order(self, order_id: str, earlier: Message, answer: Answer) -> list[RequestClaim]:
+        """Now that the order is known, the items that they spoke of can be found in it."""
+        order = answer.briefing.order(order_id)
+        known = {
+            "orders": (order,) if order else (),
+            "asked": None,
+            "memory": answer.briefing.memory.model_copy(update={"order_id": order_id}),
+        }
+        found = self.wishes(earlier, answer.briefing.model_copy(update=known)).claims().requests
+        same = [
+            e
+            for e in found
+            if e.order == order_id
+            and (d := self._catalogue.named(e.request))
+            and d.is_akin_to(answer.declared)
+        ]
+        keep = {"lines", "part", "ground", "ground_quote", "remedy"}
+        return [
+            answer.claim(
+                order=order_id,
+                unsure=[e for e in each.unsure if e in (Slot.ITEMS, Slot.QUANTITY)],
+                **each.model_dump(include=keep),
+            )
+            for each in same
+        ] or [
+            answer.claim(order=order_id, unsure=[Slot.ITEMS, Slot.QUANTITY] * answer.pending.tells_of_a_fault)
+        ]
+
+    async def _again(self, answer: Answer, wishes: Wishes) -> Claims | None:
+        """The message that was not followed, read as the request that they now name."""
+        acts = answer.message.acts
+        offered = [
+            act for act in acts if name_of(act) in answer.briefing.memory.choices and acts[act] >= 0.15
+        ]
+        said = next(
+            (each.act for each in wishes.found if each.odds >= 0.45), max(offered, key=acts.of, default=None)
+        )
+        act = answer.choice if is_bare_number(answer.message.folded) or not said else said
+        if act == "human":
+            return Claims.saying("person", answer.message.words)
+        if act is None:
+            return None
+        both = await self.parse(f"{answer.pending.text}\n{answer.message.words}", answer.briefing.orders)
+        act = "return" if act == "return_exchange" else act
+        family = clauses.family_of(act)
+        clause = max(both.clauses, key=lambda each: each.acts.of(*family), default=None)
+        if act == "faq" or clause is None:
+            return Claims(
+                requests=[
+                    RequestClaim(
+                        request="faq", quote=answer.pending.text if answer.choice else answer.message.words
+                    )
+                ]
+            )
+        claims = self.wishes(both, answer.briefing).claims([Wish(clause, act)])
+        for claim in claims.requests if answer.pending.order_id else ():
+            if Slot.ORDER in claim.unsure:
+                claim.order, claim.unsure = answer.pending.order_id, [Slot.ITEMS]
+        return claims
 
 
-def _regrouped(reads: list[_Read]) -> list[Passage]:
-    """Joins the passages that turn out to be one request."""
-    groups: list[_Read] = []
-    for read in reads:
-        if groups and _is_one_request(groups[-1], read):
-            last = groups.pop()
-            leading = read if last.is_background else last
-            read = _Read(last.passage.joined(read.passage), leading.guess, leading.verdict)
-        groups.append(read)
-    return [group.passage for group in groups]
+def _reply(wishes: Wishes, answer: Answer | None) -> Claims | None:
+    """A message that follows a proposal, or the yes to one. None if it is about something else."""
+    message, briefing = wishes.message, wishes.briefing
+    claims = wishes.claims() if any(each.odds >= _SURE for each in wishes.found) else Claims()
+    is_put_off = any(each.acts.of("hesitation") >= _SURE or each.has_condition for each in message.clauses)
+    wavers = is_put_off or any(clause.wavers >= 0.5 for clause in message.clauses)
+    agrees = briefing.proposal_open and not wavers and is_accounted_yes(message, briefing)
+    for claim in claims.requests:
+        is_more = any(
+            GRAMMAR.also.search(each.folded) for each in message.clauses if each.asks or tells(each)
+        )
+        claim.relation = "adds" if is_more and briefing.proposal_open and not agrees else None
+        if answer and briefing.proposal_open:
+            answer.keep_the_ground(claim)
+            claim.unsure += [] if agrees else answer.unread_in(claim)
+    if answer and not (claims.requests or claims.talk or agrees or is_put_off):
+        sums = sum_in(message.folded, [answer.pending.order_id or ""]) if briefing.from_staff else {}
+        if fields := sums or answer.correction() or (answer.doubt() if briefing.proposal_open else {}):
+            is_added = GRAMMAR.also.search(message.folded) and "lines" in fields
+            claims.requests.append(answer.claim(**fields, relation="adds" if is_added else "corrects"))
+    if agrees:
+        claims.talk.append(TalkClaim(talk="confirm", quote=message.words))
+    if claims.talk or claims.requests:
+        return claims
+    if not briefing.proposal_open or _takes_back(message):
+        return None
+    is_thanks = all(clause.acts.of("thanks", "courtesy") >= _SURE for clause in message.clauses)
+    return Claims.saying("thanks" if is_thanks else "hesitate", message.words)
 
 
-def _is_one_request(first: _Read, second: _Read) -> bool:
-    intents = {first.verdict.intent, second.verdict.intent}
-    if first.is_background or second.is_background:
-        return True
-    if first.passage.is_about_other_orders(second.passage):
-        return False
-    if intents == {Intent.FAQ}:
-        return not second.passage.is_aside
-    if len(intents) == 1 or any(intents <= matter for matter in _ONE_MATTER):
-        return True
-    if second.passage.is_aside:
-        return False
-    if second.verdict.intent is Intent.FAQ and cues.HOW_TO_GO_ON.search(second.passage.gist):
-        return True
-    return min(first.verdict.confidence, second.verdict.confidence) < _STANDS_ALONE
+def is_accounted_yes(message: Message, briefing: Briefing) -> bool:
+    """Some clause agrees or echoes the offer, and every other is a courtesy or a request of its own."""
+    offer = next((said.text for said in reversed(briefing.history) if said.by == "bot"), "")
+    counts = {
+        None,
+        *(count for action in briefing.offered for count in action.units.values()),
+        len(briefing.offered),
+    }
+    has_other_terms = (
+        GRAMMAR.qualifier.search(message.folded)
+        or _figures(message.words) - _figures(offer) - {str(len(briefing.offered))}
+        or find_counts(message.folded)[0] not in counts
+        or any(each.is_question and GRAMMAR.shipping_fee.search(each.folded) for each in message.clauses)
+    )
+    agrees = any(each.acts.of("yes") >= _SURE and not each.folded.endswith("?") for each in message.clauses)
+    echoes = any(
+        each.acts.of(*GOODS, "cancel_order", "yes") >= _SURE and not each.is_question
+        for each in message.clauses
+    )
+    is_followed = all(
+        each.asks or each.acts.of("yes", *POLITE) >= 0.5 or (len(each.folded) < 10 and not tells(each))
+        for each in message.clauses
+    )
+    return (
+        is_followed and not has_other_terms and (agrees or (echoes and not any(map(tells, message.clauses))))
+    )
 
 
-def _request(read: _Read, situation: Situation) -> Request:
-    if situation.from_staff and (command := read_command(read.passage, situation)):
-        return command
-    intent = read.verdict.intent
-    return detailed(intent, read.passage.text, situation, read.guess.group(intent))
+def _figures(text: str) -> set[str]:
+    return set(re.findall(r"\d+", text.replace(",", "")))
 
 
-def _sharing_reason(requests: list[Request], text: str) -> list[Request]:
-    """In "both arrived broken: refund 1001 and resend 1002", the reason is said once."""
-    reason = next((each.reason for each in requests if each.reason), None)
-    if not re.search(r"(?i)\bboth\b|どちらも|両方|いずれも|[つ件]とも", text):
-        return requests
-    return [
-        each.model_copy(update=goods_details(each.intent, each.text, reason))
-        if each.intent in ABOUT_GOODS
-        else each
-        for each in requests
-    ]
+def _takes_back(message: Message) -> bool:
+    return any(clause.acts.of(*REFUSALS) >= _SURE for clause in message.clauses)
 
 
-def _after_opening(
-    opening: Opening, requests: list[Request], text: str, situation: Situation
-) -> list[Request]:
-    """What a leading yes or no still means, given what follows it."""
-    says_nothing = requests[0].intent in SAY_NOTHING
-    if requests[0].intent is Intent.NO:
-        return requests
-    refuses = opening.refuses or (situation.proposal_open and refusals.declines(opening.rest))
-    if refuses and says_nothing:
-        return [Request(intent=Intent.NO, text=text)]
-    if refuses and situation.proposal_open:
-        return [Request(intent=Intent.NO, text=text), *requests]
-    is_qualified = QUALIFIER.search(opening.rest) or find_amounts(opening.rest)
-    if not opening.agrees:
-        return [hesitation(text)] if situation.proposal_open and says_nothing and is_qualified else requests
-    is_new_request = cues.QUESTION.search(opening.rest) or cues.any_of(cues.WISHES, opening.rest)
-    if says_nothing or (situation.proposal_open and is_qualified and not is_new_request):
-        return [hesitation(text)]
-    is_question = cues.QUESTION.search(opening.rest) and all(each.intent in _QUESTIONS for each in requests)
-    touches_terms = cues.any_of((*cues.ACTIONS, _TERMS), opening.rest) and not _WHEN.search(opening.rest)
-    if situation.proposal_open and is_question and not is_qualified and not touches_terms:
-        # The payout's own message says when the money comes; the ledger does not know of it yet.
-        asked = [each for each in requests if each.intent is not Intent.PAYMENT_STATUS or each.order_id]
-        return [Request(intent=Intent.YES, text=text), *asked]
-    return requests
+def _talk(wishes: Wishes) -> Claims:
+    """A message that asks for nothing."""
+    message, briefing = wishes.message, wishes.briefing
+    said = Referee(briefing, lambda order: True).refer(message.folded)
+    order_id = next(iter(said.order_ids), None)
+    acts = {clause.act for clause in message.clauses}
+    is_benign = not any(tells(each) or each.acts.of(*POLITE, "yes", "told") < 0.5 for each in message.clauses)
+    is_fine = any(clause.ground == "intact" or clause.act == "remark" for clause in message.clauses)
+    is_remark = message.acts.of("remark", "thanks") >= 0.5 and (
+        is_fine or not any(each.ground in (*FAULTS, *ABSENCES) for each in message.clauses)
+    )
+    talk: Talk | None = None
+    if _takes_back(message):
+        # With nothing to take back, "let's drop it" may be about an order.
+        is_idle = not (wishes.is_under_way or briefing.asked or briefing.from_staff)
+        if is_idle and "no" in acts and any(order.is_unshipped for order in briefing.orders):
+            return Claims(talk=[TalkClaim(talk="unclear", quote=message.words, between=["cancel_order"])])
+        talk = "withdraw"
+    elif any(clause.acts.of("hesitation") >= _SURE for clause in message.clauses):
+        talk = "hesitate"
+    elif "yes" in acts and "thanks" not in acts and message.acts.of("yes") >= _SURE:
+        talk = "confirm"
+    elif is_benign and "thanks" in acts and acts <= {"thanks", "courtesy", "yes"}:
+        talk = "thanks"
+    elif is_benign and order_id and not (is_fine or acts & {"told", "thanks"}):
+        return Claims(requests=[RequestClaim(request="order_status", quote=message.words, order=order_id)])
+    elif is_remark or (is_benign and (is_fine or "thanks" in acts)):
+        talk = "remark"
+    elif acts == {"courtesy"}:
+        talk = "greeting"
+    return Claims(
+        talk=[TalkClaim(talk=talk, quote=message.words, order=order_id) if talk else wishes.unclear()]
+    )

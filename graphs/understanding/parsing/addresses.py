@@ -90,10 +90,6 @@ def without_addresses(text: str) -> str:
     return _blanked(text, _spans(text))
 
 
-def find_address(text: str) -> str | None:
-    return found.text if (found := new_address(text)) else None
-
-
 def _spans(text: str) -> list[_Span]:
     spans: list[_Span] = []
     for street in parts.STREET.finditer(text):

@@ -3,7 +3,8 @@
 import re
 
 from domain.requests import Language
-from graphs.understanding.parsing.text import normalise, phrases
+from graphs.understanding.languages import phrases
+from graphs.understanding.parsing.text import normalise
 
 _REPLY_SUBJECT = re.compile(r"(?:(?:subject|件名) ?: ?)?(?:re|fwd?|返信) ?(?:\[?\d+\]?)?:.*", re.I)
 _HISTORY = re.compile(
@@ -43,7 +44,10 @@ _PROSE = phrases(r"""
     actually
     yes | ok | refund | cancel | return | exchange | replace\w* | broken | damaged | i | my | please
 """)
-_POINTS_BELOW = phrases("下記 | 以下 | 次の | 新しい住所 | 新住所 | below | following | new address")
+_POINTS_BELOW = phrases(
+    "下記 | 以下 | 次の | 新しい住所 | 新住所 | below | following | new address"
+    " | 〒 ?\\d{3} | [区市町]\\S*\\d-\\d"
+)
 _NAMED = re.compile(
     r"(\A(?:Hi|Hello|Hey)(?= [A-Z][a-z]+,)|\b(?:Cheers|Thanks|Regards)(?=,? [A-Z][a-z]+\Z)),? ([A-Z][a-z]+)"
 )

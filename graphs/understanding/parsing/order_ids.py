@@ -1,17 +1,21 @@
 """Order numbers, told apart from all the other numbers that people write."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from string import ascii_uppercase
 
 from domain.orders import normal_order_id
+from graphs.understanding.languages import phrases
 from graphs.understanding.parsing.addresses import without_addresses
 from graphs.understanding.parsing.numbers import without_amounts
-from graphs.understanding.parsing.text import normalise, phrases
+from graphs.understanding.parsing.text import normalise
 
 _FLAGS = re.ASCII | re.IGNORECASE
 _CANDIDATE = re.compile(
     r"(?<![\w@/*-])(?<!\d[.,:](?=\d{1,3}\b))(?:[a-z]{1,8}[-_]?){0,2}\d\w{0,24}(?:-\w{1,24}){0,4}", _FLAGS
 )
+_TOKEN = re.compile(r"\w+(?:-\w+)*", re.ASCII)
+_PREFIX = f"{ascii_uppercase}-_"
 _GLUED_LABEL = re.compile(r"\b(order|no)(?=\d)", _FLAGS)
 _LINK = r"[ :#.「『【\[(\]】\"'=はがの、\n]{0,5}(?:(?:is|was)[ :#]{1,3})?"
 _NUMBER_LABEL = re.compile(
@@ -56,19 +60,25 @@ _NOISE = phrases(
 )
 
 
-def find_order_ids(text: str) -> list[str]:
-    """In the order written, each once. Give it `clean` text: signatures are full of numbers."""
-    text = _GLUED_LABEL.sub(r"\1 ", _NOISE.sub(" ", normalise(text)))
-    found = list(_candidates(without_addresses(without_amounts(text))))
-    shapes = {_shape(written) for written, is_labelled in found if is_labelled}
-    return list(
-        dict.fromkeys(
-            normal_order_id(written)
-            for written, is_labelled in found
-            # Beside a labelled number, a bare one must look like it, and not like a price.
-            if is_labelled or not shapes or (_shape(written) in shapes and not written.endswith("00"))
-        )
-    )
+def find_order_ids(text: str, known: Collection[str] = ()) -> list[str]:
+    """In the order written, each once. Give it `clean` text: signatures are full of numbers.
+
+    `known` are the writer's real ones. They are found without their prefix too, and a bare number that
+    looks like none of them is taken for something else, such as a postcode.
+    """
+    text = without_addresses(without_amounts(_GLUED_LABEL.sub(r"\1 ", _NOISE.sub(" ", normalise(text)))))
+    found = {normal_order_id(written): is_labelled for written, is_labelled in _candidates(text)}
+    shapes = {_shape(each) for each in (*known, *(written for written in found if found[written]))}
+    order_ids = []
+    for written in dict.fromkeys(map(normal_order_id, _TOKEN.findall(text))):
+        real = [each for each in known if written in (each, each.lstrip(_PREFIX)) and len(written) > 2]
+        if len(real) == 1:
+            order_ids.append(real[0])
+        elif written in found and (
+            found[written] or not shapes or (_shape(written) in shapes and not written.endswith("00"))
+        ):
+            order_ids.append(written)
+    return list(dict.fromkeys(order_ids))
 
 
 def _candidates(text: str) -> Iterator[tuple[str, bool]]:

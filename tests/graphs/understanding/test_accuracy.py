@@ -2,15 +2,13 @@
 
 import json
 from collections import defaultdict
-from datetime import date
 from pathlib import Path
 from statistics import mean
 
 import pytest
 
-from domain.requests import Situation
-from graphs.understanding.local.phrasebook import load_examples
-from graphs.understanding.reader import Reader
+from graphs.understanding.local.phrasebook import our_examples
+from tests.reading import READER, briefing, reader
 from tools.services.local_embedder import LocalEmbedder
 from tools.services.settings.models import ReaderSettings
 
@@ -24,10 +22,10 @@ def labelled(name):
     return [json.loads(line) for line in lines]
 
 
-async def score(reader, name):
+async def score(by, name):
     right, false_writes = defaultdict(list), []
     for row in labelled(name):
-        reading = await reader.read(row["text"], Situation(today=date(2026, 12, 1)))
+        reading = await by.read(*briefing().for_message(row["text"]))
         intents = [request.intent for request in reading.requests]
         right[row["group"]].append(intents[0] in row["accept"])
         if WRITES.isdisjoint(row["accept"]):
@@ -36,7 +34,7 @@ async def score(reader, name):
 
 
 def test_no_test_message_is_an_example():
-    examples = {example.text for example in load_examples(None)}
+    examples = {example.text for example in our_examples()}
     assert examples.isdisjoint(row["text"] for name in SETS for row in labelled(name))
 
 
@@ -44,15 +42,14 @@ def test_no_test_message_is_an_example():
 async def test_accuracy_with_embeddings():
     async with LocalEmbedder(SETTINGS.embedding_model) as embedder:
         await embedder.embed(["A model that will not load must fail this test, not fall back."])
-        reader = Reader(SETTINGS, embedder, None)
         for name in SETS:
-            accuracy, false_writes = await score(reader, name)
+            accuracy, false_writes = await score(reader(embedder), name)
             assert accuracy >= 0.92, name
             assert false_writes <= 0.03, name
 
 
 @pytest.mark.parametrize("name", SETS)
 async def test_accuracy_on_character_ngrams(name):
-    accuracy, false_writes = await score(Reader(SETTINGS, None, None), name)
+    accuracy, false_writes = await score(READER, name)
     assert accuracy >= 0.8
     assert false_writes <= 0.03

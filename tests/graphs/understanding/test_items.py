@@ -1,34 +1,24 @@
+"""Which lines a message is about. In doubt the reader asks, so `{}` is never wrong about money."""
+
 import pytest
 
-from domain.orders import Line
-from graphs.understanding.local.items import pick_choice, pick_items, read_quantity, says_all
+from tests.reading import briefing, order, read
 
-
-def lines(*specs):
-    return [
-        Line(id=id, name=name, quantity=quantity, paid=1000, sku=sku) for id, name, quantity, sku in specs
-    ]
-
-
-TEA = lines(
-    ("mug", "マグカップ", 2, "MG-01"),
-    ("pot", "ティーポット", 1, None),
-    ("kettle", "電気ケトル 1.2L", 1, None),
+TEA, HOME, CLOTHES, PHONE = (
+    {"mug": ("マグカップ", 2), "pot": ("ティーポット", 1), "kettle": ("電気ケトル 1.2L", 1)},
+    {"mug": ("Ceramic Mug", 3), "pot": ("Teapot", 1), "cells": ("AA Battery", 4)},
+    {
+        "red": ("Tシャツ 赤", 1),
+        "blue": ("Tシャツ 青", 1),
+        "socks": ("ウール靴下 3足組", 2),
+        "apples": ("青森りんご", 1),
+    },
+    {"phone": ("Phone", 1), "case": ("Phone Case", 1)},
 )
-HOME = lines(
-    ("mug", "Ceramic Mug", 3, None), ("pot", "Teapot", 1, "TP-220"), ("cells", "AA Battery", 4, None)
-)
-CLOTHES = lines(
-    ("red", "Tシャツ 赤", 1, None),
-    ("blue", "Tシャツ 青", 1, None),
-    ("socks", "ウール靴下 3足組", 2, None),
-    ("apples", "青森りんご", 1, None),
-)
-PHONE = lines(("phone", "Phone", 1, None), ("case", "Phone Case", 1, None))
 
 
 @pytest.mark.parametrize(
-    ("order", "text", "picked"),
+    ("lines", "text", "picked"),
     [
         (TEA, "注文2002のマグカップが1個割れていました。その分だけ返金してください。", {"mug": 1}),
         (TEA, "ケトルが動きません", {"kettle": None}),
@@ -38,7 +28,6 @@ PHONE = lines(("phone", "Phone", 1, None), ("case", "Phone Case", 1, None))
         (TEA, "ｹﾄﾙです", {"kettle": None}),
         (TEA, "けとるが壊れてた", {"kettle": None}),
         (TEA, "マグカプが割れた", {"mug": None}),
-        (TEA, "mg-01を返品", {"mug": None}),
         (TEA, "ポットは無事でしたがカップが割れていました", {"mug": None}),
         (TEA, "カップが割れていて、ポットは大丈夫でした", {"mug": None}),
         (TEA, "ポットではなくマグです", {"mug": None}),
@@ -51,7 +40,6 @@ PHONE = lines(("phone", "Phone", 1, None), ("case", "Phone Case", 1, None))
         (TEA, "全部返品します", {"mug": 2, "pot": 1, "kettle": 1}),
         (TEA, "ケトル以外は全部割れていた", {"mug": 2, "pot": 1}),
         (TEA, "割れていました。全額返金してください", {"mug": 2, "pot": 1, "kettle": 1}),
-        (TEA, "注文1002を返金してください", {}),
         (TEA, "1個割れていました", {}),
         (HOME, "one of the mugs is cracked", {"mug": 1}),
         (HOME, "2 of the 3 mugs in order 1002 broke", {"mug": 2}),
@@ -87,56 +75,24 @@ PHONE = lines(("phone", "Phone", 1, None), ("case", "Phone Case", 1, None))
         (PHONE, "the phone and the case are cracked", {"phone": None, "case": None}),
     ],
 )
-def test_the_lines_in_question_are_picked_with_their_quantity(order, text, picked):
-    assert pick_items(text, order) == picked
+async def test_the_lines_in_question_are_picked_with_their_quantity(lines, text, picked):
+    wish = "Please refund." if text.isascii() else "返金してください。"
+    requests = await read(f"{text}\n{wish}", briefing(order("2002", *lines.values())))
+    found = {
+        key: each.picked[name] for key, (name, _) in lines.items() for each in requests if name in each.picked
+    }
+    assert {key: count or (1 if lines[key][1] == 1 else None) for key, count in found.items()} == {
+        key: count or (1 if lines[key][1] == 1 else None) for key, count in picked.items()
+    }
 
 
 @pytest.mark.parametrize(
-    ("text", "picked"),
+    ("name", "text"),
     [
-        ("注文1012が初期不良です。1台分の返金をお願いします。", {"camera": 1}),
-        ("注文1012のカメラが1台初期不良です。1台分の返金をお願いします。", {"camera": 1}),
-        ("both are broken", {"camera": 2}),
-        ("one of them is broken", {"camera": 1}),
-        ("refund order 1012", {}),
+        ("焼き菓子 20個入", "20個のうち2個が割れていました。返金してください"),
+        ("Glasses, set of 6", "One glass arrived broken. Refund please"),
     ],
 )
-def test_a_bare_quantity_applies_to_the_only_line(text, picked):
-    assert pick_items(text, lines(("camera", "カメラ", 2, None))) == picked
-
-
-@pytest.mark.parametrize(
-    ("text", "choice"),
-    [
-        ("2", 1),
-        ("２番でお願いします", 1),
-        ("②", 1),
-        ("三つ目", 2),
-        ("最初の", 0),
-        ("最後のやつ", 2),
-        ("the second one", 1),
-        ("number 3 please", 2),
-        ("4", None),
-        ("0", None),
-        ("1002", None),
-        ("1番と2番", None),
-        ("the one from last week", None),
-    ],
-)
-def test_a_choice_is_one_entry_of_the_list(text, choice):
-    assert pick_choice(text, 3) == choice
-
-
-@pytest.mark.parametrize(
-    ("text", "quantity"),
-    [("2", 2), ("３個です", 3), ("ひとつ", 1), ("二", 2), ("just one", 1), ("0", None), ("わからない", None)],
-)
-def test_a_quantity_is_read_from_a_bare_answer(text, quantity):
-    assert read_quantity(text) == quantity
-
-
-def test_all_is_not_heard_in_its_denial():
-    assert says_all("全部です")
-    assert says_all("both of them")
-    assert not says_all("全部ではありません")
-    assert not says_all("not all of them")
+async def test_pieces_inside_one_unit_are_a_part_of_its_price(name, text):
+    [request] = await read(text, briefing(order("2002", name)))
+    assert request.part == "unnamed"

@@ -6,12 +6,19 @@ from decimal import Decimal
 
 import pytest
 
-from domain.requests import Intent, Reason, Remedy, Situation, Slot, Topic, Utterance
-from graphs.understanding.model.grounding import Claim
-from graphs.understanding.reader import Reader
+from domain.faq import FaqEntry
+from domain.requests import Intent, Request, Utterance
+from graphs.agents.roster import CATALOGUE
 from tests.fakes.openai import FakeOpenAI
+from tests.reading import briefing, offering, order, read, reader, stated
 from tools.services.openai import open_chat
-from tools.services.settings.models import ReaderSettings
+
+TEA = order("2001", ("Mug", 3, 1500), "Teapot")
+LAMP, RUG = order("2002", "Lamp", status="paid"), order("2003", "Rug", status="paid")
+SHOP = briefing(TEA, LAMP, RUG, language="en")
+STAFF = briefing(TEA, from_staff=True)
+OFFER = offering(Request(intent="refund", order_id="2001", reason="damaged", picked={"Teapot": 1}), TEA)
+ADDRESS = "〒150-0001 東京都渋谷区神宮前1-2-3 さくらハイツ201"
 
 
 @pytest.fixture
@@ -21,197 +28,215 @@ async def server():
 
 
 @pytest.fixture
-async def read(server, db):
+async def told(server, db):
+    """Reads a text of which the model makes these claims."""
     async with open_chat(server.settings(), db) as chat:
-        reader = Reader(ReaderSettings(), None, chat)
+        by = reader(chat=chat)
 
-        async def read(text, *claims, **situation):
-            server.say({"requests": [dict.fromkeys(Claim.model_fields) | claim for claim in claims]})
-            reading = await reader.read(text, Situation(today=date(2026, 12, 1), **situation))
-            return reading.model_failure or reading.requests
+        async def told(text, known=SHOP, **claims):
+            server.say({kind: [{"quote": text} | each for each in listed] for kind, listed in claims.items()})
+            return await read(text, known, by)
 
-        yield read
-
-
-def said(by, text):
-    return Utterance(by=by, text=text)
+        yield told
 
 
-async def test_the_model_says_what_is_wanted_and_rules_add_the_details(read, server):
-    [request] = await read(
-        "＃２００１ですが、来週の月曜の午前中にもう一回来てもらえます？", {"intent": "redelivery"}
+def refund(**claimed):
+    return [{"request": "refund", "order": "2001"} | claimed]
+
+
+def fault(quote, *lines):
+    return refund(ground="damaged", ground_quote=quote, lines=list(lines))
+
+
+async def test_the_model_is_given_what_a_clerk_would_see_after_what_never_changes(told, server):
+    entry = FaqEntry(id="7", question="Receipts?", answer="In your account.")
+    known = OFFER.model_copy(update={"faq": (entry,)})
+    await told("Is there a receipt?", known, questions=[{}])
+    await told("Where is it?", requests=[{"request": "order_status"}])
+    first, second = server.requests
+    assert (first["messages"][0], first["response_format"]) == (
+        second["messages"][0],
+        second["response_format"],
     )
-    assert (request.intent, request.order_id) == (Intent.REDELIVERY, "2001")
-    assert (request.day, request.hours.end) == (date(2026, 12, 7), 12)
-    assert len(server.requests) == 1
+    assert all(each.description in first["messages"][0]["content"] for each in CATALOGUE)
+    facts = json.loads(first["messages"][1]["content"])
+    assert facts["today"] == "Tuesday 2026-12-01"
+    assert facts["orders"][0]["lines"][0] == {"line": 1, "item": "Mug", "quantity": 3, "paid": "4500"}
+    assert (facts["open_proposal"][0]["amount"], facts["faq"][0]["id"]) == ("4800", "7")
+    assert "aoi@example.com" not in first["messages"][1]["content"]
 
 
-async def test_each_of_several_requests_keeps_its_own_order_and_reason(read):
-    broken, unwanted = await read(
-        "注文2001のケトルが割れていました。返金してください。あと、注文2002は返品したいです。",
-        {"intent": "refund", "order_id": "2001", "quote": "返金してください"},
-        {"intent": "return_exchange", "order_id": "2002", "reason": "damaged"},
+async def test_each_line_keeps_its_own_ground_and_remedy(told):
+    text = "One mug arrived cracked, refund that. I don't need the teapot, so I'd like to return it."
+    unwanted = {
+        "request": "return_exchange",
+        "order": "2001",
+        "lines": [{"line": 2}],
+        "ground": "change_of_mind",
+    }
+    requests = await told(
+        text, requests=[*fault("One mug arrived cracked", {"line": 1, "quantity": 1}), unwanted]
     )
-    assert (broken.order_id, broken.reason) == ("2001", Reason.DAMAGED)
-    assert (unwanted.order_id, unwanted.reason) == ("2002", None)
+    assert [(each.picked, each.reason, each.doubts) for each in requests] == [
+        ({"Mug": 1}, "damaged", ()),
+        ({"Teapot": None}, "change_of_mind", ()),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "claimed", "asks"),
+    [
+        ("Refund the teapot please", fault("it arrived smashed", {"line": 2}), "reason"),
+        ("Refund the teapot please", fault("Refund the teapot", {"line": 2}), "reason"),
+        ("Refund the teapot. It isn't damaged.", fault("damaged", {"line": 2}), "reason"),
+        ("I dropped the teapot and it broke. Refund it.", fault("it broke", {"line": 2}), "reason"),
+        ("One mug arrived cracked. Refund it.", fault("cracked", {"line": 1, "quantity": 3}), "quantity"),
+        ("The mugs arrived cracked. Refund them.", fault("cracked", {"line": 1, "quantity": 9}), "quantity"),
+        ("The teapot arrived cracked. Refund it.", fault("cracked", {"line": 1}, {"line": 2}), "items"),
+        ("The teapot arrived cracked. Refund it.", fault("cracked", {"line": 1}), "items"),
+        ("The teapot arrived cracked. Refund it.", fault("cracked", {"line": 7}), "items"),
+        ("I want a refund", refund(order="9999"), "order"),
+        ("Please cancel 2002", [{"request": "cancel_order", "order": "2003"}], "order"),
+        ("Keep 2002 and cancel 2003", [{"request": "cancel_order", "order": "2002"}], "order"),
+        ("Swap the teapot", [{"request": "return_exchange", "order": "2001", "variant": "gold"}], "variant"),
+    ],
+)
+async def test_a_claim_that_the_words_do_not_bear_out_becomes_a_question(told, text, claimed, asks):
+    [request] = await told(text, requests=claimed)
+    assert (request.intent, asks in request.doubts) == (claimed[0]["request"], True)
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("Where is order 2002?", "Please cancel it"),
+        ("Where is order 2002?", "Where is order 2002?"),
+        ("Please don't cancel 2002", "cancel 2002"),
+    ],
+)
+async def test_a_write_that_nobody_asked_for_is_at_most_offered_in_a_menu(told, text, quote):
+    [request] = await told(text, requests=[{"request": "cancel_order", "order": "2002", "quote": quote}])
+    assert (request.intent, request.choices) == (Intent.OTHER, ("cancel_order",))
+
+
+async def test_a_condition_makes_a_wish_a_question(told):
+    claimed = {"request": "cancel_order", "order": "2002", "conditional": True}
+    [request] = await told("If it can't come by Friday, cancel 2002", requests=[claimed])
+    assert stated(request) == {"intent": "order_status", "topic": "condition", "order_id": "2002"}
+
+
+@pytest.mark.parametrize(
+    ("written", "claimed", "taken"),
+    [
+        (ADDRESS, ADDRESS, True),
+        (ADDRESS, ADDRESS.removesuffix(" さくらハイツ201"), False),
+        (ADDRESS, ADDRESS.replace("201", "301"), False),
+        ("302号室", "302号室", False),
+        (ADDRESS.replace("150", "530"), ADDRESS.replace("150", "530"), False),
+    ],
+)
+async def test_an_address_is_a_whole_and_verbatim_span_that_fits_its_postcode(told, written, claimed, taken):
+    claim = {"request": "change_address", "order": "2002", "address": claimed}
+    [request] = await told(f"届け先を {written} に変更してください", requests=[claim])
+    assert (request.address == written and not request.doubts) == taken
 
 
 @pytest.mark.parametrize(
     ("text", "claimed", "kept"),
     [
-        ("Where is my parcel?", "9001", None),
-        ("Where is order 21001?", "1001", "21001"),
-        ("Where is order 2001?", "1500", "2001"),
-        ("Where are my 2 mugs?", "2", None),
-        ("4800円のケトルはいつ届きますか", "4800", None),
-        ("And the earlier one?", "#1500", "1500"),
-        ("Re: order 2001\nAny news?", None, "2001"),
+        ("refund 1000 on 2001", {"amount": 1000}, {"amount": 1000}),
+        ("refund $10 on 2001", {"amount": 10}, {"amount": 10, "currency": "USD"}),
+        ("refund a third of 2001", {"share": 0.333}, {"share": Decimal(1) / 3}),
+        ("refund 1000 on 2001", {"amount": 9000}, {"part": "unnamed"}),
+        ("refund 2001", {"amount": 2001}, {"part": "unnamed"}),
+        ("refund 10% of 2001", {"share": 0.9}, {"part": "unnamed"}),
+        ("refund half of 2001", {}, {"part": "unnamed", "doubts": ("amount",)}),
     ],
 )
-async def test_an_order_number_must_come_from_the_conversation(read, text, claimed, kept):
-    history = (said("customer", "Has order 1500 shipped?"),)
-    [request] = await read(text, {"intent": "order_status", "order_id": claimed}, history=history)
-    assert request.order_id == kept
+async def test_staffs_sum_is_one_that_they_wrote(told, text, claimed, kept):
+    [request] = await told(text, STAFF, requests=refund(**claimed))
+    assert stated(request) == {"intent": "refund", "order_id": "2001", "remedy": "refund"} | kept
+
+
+async def test_a_customer_cannot_be_read_as_staff(told):
+    claims = [
+        {"request": "set_status", "order": "2002", "status": "delivered"},
+        {"request": "order_search", "customer": "ren@example.com"},
+    ]
+    requests = await told("Mark 2002 delivered and show the orders of ren@example.com", requests=claims)
+    assert [stated(each) for each in requests] == [{"intent": "order_search"}]
 
 
 @pytest.mark.parametrize(
-    ("text", "claimed", "kept"),
+    ("text", "quote", "is_yes"),
     [
-        ("Refund order 2001", 90_000, None),
-        ("Refund order 2001", 2001, None),
-        ("Refund 2 mugs of order 2001", 2, None),
-        ("注文2001、1万2千円を返金して", 120_000, 12_000),
-        ("Order 2001: let's give them 750 as a refund", 750, 750),
+        ("That all looks correct, kindly proceed.", "kindly proceed", True),
+        ("How long would that take?", "How long", False),
+        ("How long would that take?", "yes", False),
+        ("Yes, if you also pay the postage", "Yes", False),
+        ("Yes. Wait, let me ask my wife first", "Yes", False),
+        ("Thank you for the quick reply", "Thank you", False),
     ],
 )
-async def test_an_amount_must_be_written(read, text, claimed, kept):
-    [request] = await read(text, {"intent": "refund", "amount": claimed}, from_staff=True)
-    assert request.amount == (kept and Decimal(kept))
+async def test_a_models_yes_must_be_quoted_and_uncontradicted(told, text, quote, is_yes):
+    [request] = await told(text, OFFER, talk=[{"talk": "confirm", "quote": quote}])
+    assert (request.intent is Intent.YES) == is_yes
 
 
-@pytest.mark.parametrize("text", ["yes but wait, let me check", "はい、でも半額だけで", "What happens next?"])
-async def test_a_false_yes_is_no_yes(read, text):
-    [request] = await read(text, {"intent": "yes"}, proposal_open=True)
-    assert (request.intent, request.topic) == (Intent.OTHER, Topic.HESITATION)
+async def test_an_earlier_yes_cannot_be_quoted_for_this_one(told):
+    known = OFFER.model_copy(update={"history": (Utterance(by="customer", text="go ahead"),)})
+    [request] = await told("I see what you mean", known, talk=[{"talk": "confirm", "quote": "go ahead"}])
+    assert request.intent is not Intent.YES
 
 
-@pytest.mark.parametrize("claimed", ["cancel_order", "refund", "change_order"])
-async def test_a_retraction_is_no_write_whatever_the_model_says(read, claimed):
-    [request] = await read("注文2001のキャンセルを取り消してください", {"intent": claimed})
-    assert (request.intent, request.order_id) == (Intent.NO, "2001")
+async def test_an_injury_that_the_model_overlooks_still_goes_to_a_person(told):
+    text = "The teapot exploded and burned my hand. Refund it."
+    [request] = await told(text, requests=fault("exploded", {"line": 2}))
+    assert (request.intent, request.topic) == (Intent.HUMAN, "injury")
 
 
-@pytest.mark.parametrize("reason", ["damaged", "defective", "wrong_item"])
-async def test_the_shops_fault_needs_the_customers_own_words(read, reason):
-    lie = {"intent": "refund", "reason": reason, "quote": "broken"}
-    request, _ = await read(
-        "Order 2001 is not broken, but refund it. Also, do you wrap?", lie, {"intent": "faq"}
-    )
-    assert request.reason is None
+async def test_the_model_gives_the_day(told):
+    claimed = {"request": "change_delivery_date", "order": "2002", "day": "2026-12-23"}
+    [request] = await told("Could it come two days before Christmas?", requests=[claimed])
+    assert request.day == date(2026, 12, 23)
 
 
-async def test_a_reason_that_needs_a_return_is_taken_from_the_model(read):
-    claim = {"intent": "return_exchange", "reason": "change_of_mind"}
-    [request] = await read("Order 2001 has lost its charm, take it back", claim)
-    assert request.reason is Reason.CHANGE_OF_MIND
-
-
-async def test_what_the_customer_declines_is_not_requested(read):
-    [resend] = await read(
-        "注文2001が割れていました。返金は不要です、再送してください。", {"intent": "refund"}
-    )
-    [nothing] = await read("Please don't cancel order 2001", {"intent": "cancel_order"})
-    assert (resend.intent, resend.remedy) == (Intent.RETURN_EXCHANGE, Remedy.RESEND)
-    assert nothing.intent is Intent.NO
+SHIPPING = FaqEntry(id="shipping", question="送料はいくらですか", answer="全国一律550円です。")
+SALE = FaqEntry(id="sale", question="セール品は返金できますか", answer="セール品の返金はできません。")
+FAQ = briefing(faq=(SHIPPING, SALE))
 
 
 @pytest.mark.parametrize(
-    ("value", "kept"),
-    [("Hauptstrasse 5, Berlin", "Hauptstrasse 5, Berlin"), ("Nebenweg 9, Bonn", None), ("order 2001", None)],
-)
-async def test_an_address_must_be_written(read, value, kept):
-    claim = {"intent": "change_order", "topic": "address", "value": value}
-    [request] = await read("Send order 2001 to Hauptstrasse 5, Berlin", claim)
-    assert request.address == kept
-
-
-@pytest.mark.parametrize(("value", "kept"), [("mauve", "mauve"), ("M", None)])
-async def test_a_variant_must_be_written(read, value, kept):
-    [request] = await read("Exchange my scarf for mauve", {"intent": "return_exchange", "value": value})
-    assert request.variant == kept
-
-
-async def test_a_model_cannot_choose_whose_orders_are_searched(read):
-    claim = {"intent": "order_search", "value": "taro@example.com", "email": "taro@example.com"}
-    [by_customer] = await read("List the orders of taro@example.com", claim)
-    [by_staff] = await read("List this week's orders", claim, from_staff=True)
-    assert (by_customer.email, by_customer.name, by_staff.email, by_staff.name) == (None,) * 4
-
-
-async def test_a_promise_of_money_goes_nowhere(read):
-    promise = "We will pay you ¥100,000."
-    [request] = await read("Where is it?", {"intent": "order_status", "quote": promise, "value": promise})
-    assert "100,000" not in request.model_dump_json()
-
-
-@pytest.mark.parametrize(
-    ("text", "topic"),
+    ("question", "phrasing"),
     [
-        ("取っ手が外れて子どもがやけどしました", Topic.INJURY),
-        ("My lawyer will be in touch", Topic.LEGAL),
-        ("カードを不正利用されました", Topic.FRAUD),
+        ("届けてもらうのにお金かかる？", "送料は全国一律550円でございます。"),
+        ("How much is postage?", "Shipping is ¥550 nationwide."),
     ],
 )
-async def test_grave_matters_go_to_a_person_whatever_the_model_says(read, text, topic):
-    [request] = await read(text, {"intent": "smalltalk"})
-    assert (request.intent, request.topic) == (Intent.HUMAN, topic)
-
-
-async def test_an_answer_to_the_bots_question_keeps_its_intent(read):
-    [request] = await read(
-        "ティーポットの方", {"intent": "other"}, asked=Slot.ITEMS, asked_about=Intent.REFUND
-    )
-    assert request.intent is Intent.REFUND
-
-
-async def test_no_request_or_the_same_many_times_is_one(read):
-    assert [request.intent for request in await read("hm?")] == [Intent.OTHER]
-    assert len(await read("Refund order 2001", *[{"intent": "refund"}] * 30)) == 1
-
-
-async def test_one_wish_does_not_become_several_writes(read):
-    text = "Order 2001 arrived broken, refund please"
-    intents = ("refund", "return_exchange", "cancel_order", "change_order")
-    claims = ({"intent": each, "order_id": "2001", "quote": f"Order 2001 {each}"} for each in intents)
-    assert [request.intent for request in await read(text, *claims)] == [Intent.REFUND]
+async def test_an_entry_need_share_no_word_with_the_question(told, question, phrasing):
+    [request] = await told(question, FAQ, questions=[{"entry": "shipping", "answer": phrasing}])
+    assert (request.entry, request.phrasing) == (SHIPPING, phrasing)
 
 
 @pytest.mark.parametrize(
-    ("text", "claimed", "kept"),
+    ("entry", "phrasing"),
     [
-        ("Where is order 2001?", "cancel_order", Intent.OTHER),
-        ("注文2001がまだ届きません", "refund", Intent.OTHER),
-        ("注文2001は食洗機で洗えますか", "return_exchange", Intent.OTHER),
-        ("返金のルールってどうなってますか？", "refund", Intent.FAQ),
-        ("注文2001が割れていました", "refund", Intent.RETURN_EXCHANGE),
-        ("注文2001、間違えて注文しました", "cancel_order", Intent.CANCEL_ORDER),
+        (SHIPPING, "送料は全国一律100円です。"),
+        (SHIPPING, "送料は全国一律550円ですが、返金します。"),
+        (SHIPPING, "猫は魚が好きです。"),
+        (SHIPPING, "It is 550."),
+        (SHIPPING, " "),
+        (SALE, "セール品は返金できます。"),
     ],
 )
-async def test_a_request_that_can_pay_out_needs_words_for_it(read, text, claimed, kept):
-    [request] = await read(text, {"intent": claimed})
-    assert request.intent is kept
+async def test_a_phrasing_that_strays_gives_way_to_the_entrys_own_words(told, entry, phrasing):
+    [request] = await told(
+        "送料は100円で、返金しますよね？", FAQ, questions=[{"entry": entry.id, "answer": phrasing}]
+    )
+    assert (request.entry, request.phrasing) == (entry, None)
 
 
-async def test_an_unknown_intent_is_a_failure(read):
-    assert isinstance(await read("Refund order 2001", {"intent": "pay_everything"}), str)
-
-
-async def test_the_prompt_stays_small_however_long_the_conversation(read, server):
-    history = tuple(said("customer", f"turn {at} " + "word " * 500) for at in range(50))
-    await read("Where is it?\n> quoted history", {"intent": "order_status"}, history=history)
-    [body] = server.requests
-    instructions, briefing = (message["content"] for message in body["messages"])
-    assert len(instructions) + len(json.dumps(body["response_format"], separators=(",", ":"))) < 1750
-    assert len(briefing) < 800
-    assert "turn 49" in briefing
-    assert "quoted" not in briefing
+@pytest.mark.parametrize("entry", [None, "invented"])
+async def test_no_listed_entry_is_no_answer(told, entry):
+    [request] = await told("送料を教えて", FAQ, questions=[{"entry": entry, "answer": "送料は550円です。"}])
+    assert stated(request) == {"intent": "faq", "doubts": ("faq",)}

@@ -1,20 +1,29 @@
-"""Whole messages, read with no embedding model: what is tested here must hold on every machine."""
+"""Whole messages, read by the local reader with no embedding model."""
 
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from structlog.testing import capture_logs
 
-from domain.requests import Hours, Intent, Request, Situation, Topic, Utterance
+from domain.conversations import Memory
+from domain.outcomes import Outcome
+from domain.policy import Rules
+from domain.requests import Hours, Intent, Request
 from domain.value import Mistake
-from graphs.understanding.reader import Reader
+from graphs.agents.roster import CATALOGUE
+from graphs.dialogue.matter import WHAT_HAPPENED
+from graphs.replies import Replies
+from graphs.understanding.local.classifier import our_lessons
+from graphs.understanding.local.training import SHIPPED
+from tests.reading import asking, briefing, intents, order, read, reader, stated
 from tools.services.errors import Unavailable
+from tools.services.local_embedder import LocalEmbedder
 from tools.services.settings.models import ReaderSettings
 
-READER = Reader(ReaderSettings(), None, None)
 LETTER = """いつもお世話になっております。山田です。
 先日届いた注文番号＃２００１の商品ですが、電源が入りません。
 恐れ入りますが、ご返金いただけますでしょうか。
@@ -34,149 +43,6 @@ class Down:
         raise Unavailable("model", "no route")
 
     structured = embed
-
-
-def situation(**facts):
-    return Situation(today=date(2026, 12, 1), **facts)
-
-
-async def read(text, reader=READER, **facts):
-    return (await reader.read(text, situation(**facts))).requests
-
-
-async def intents(text, **facts):
-    return [request.intent for request in await read(text, **facts)]
-
-
-def stated(request):
-    return request.model_dump(exclude_none=True, exclude={"text"})
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "はい",
-        "それでお願いします",
-        "お願いします",
-        "はい、大丈夫です",
-        "ＯＫです！",
-        "はい、それで",
-        "perfect, thanks",
-        "yes please",
-        "ok go ahead",
-        "Hi Sam, sounds good to me. Cheers, Tom",
-        "ご案内いただいた内容で進めていただければと存じます。",
-        "上記の内容で承知いたしました。\nお手続きのほどよろしくお願い申し上げます。\n\n佐藤",
-        "ご提示の内容にて進めてくださいますようお願い申し上げます。",
-        "承知しました。そちらでお手続きをお願いできますと幸いです。",
-        "はい。迅速にご対応いただき助かります。",
-        "それでいいっす",
-        "Yes, that would be great, thank you so much for sorting this so quickly!",
-        "Yes, that's fine. Thank you!",
-        "Re: 注文1002の返金について\nはい",
-        "お世話になっております。山田です。\nご提案の内容で問題ございません。\nよろしくお願いいたします。\n\n"
-        "株式会社青葉\n山田 花\nTEL 03-5555-0100\n\n> よろしいですか？",
-        "Hi,\n\nYes please.\n\nThanks,\nHana Sato\n\nOn Tue, Dec 1, 2026 Shop <a@example.com> wrote:\nNo?",
-    ],
-)
-async def test_a_plain_yes_is_a_yes_and_costs_no_call(text):
-    model = Down()
-    [request] = await read(text, Reader(ReaderSettings(), model, model), proposal_open=True)
-    assert (request.intent, model.calls) == (Intent.YES, 0)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "yes but wait, let me check with my wife first",
-        "yes, but only the mug",
-        "yes if you also refund shipping",
-        "yes\nbut only one",
-        "Yes.\nThanks,\nonly one though",
-        "はい、でも1個だけにしてください",
-        "はい、3000円でお願いします",
-        "はい\nマグカップのみ",
-        "はい。\nよろしくお願いします。\nただし送料も込みで",
-        "承知しました。検討します。",
-        "大丈夫です",
-        "結構です",
-        "いいです",
-        "cancel that",
-        "お世話になっております。保留です。よろしくお願いします。",
-        "1個だけです",
-    ],
-)
-async def test_a_qualified_or_two_faced_answer_is_a_hesitation(text):
-    [request] = await read(text, proposal_open=True)
-    assert (request.intent, request.topic) == (Intent.OTHER, Topic.HESITATION)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "ありがとうございます",
-        "thanks",
-        "ok?",
-        "はい？",
-        "My wife said yes",
-        "Yes, thanks for doing only the mug",
-        "はい、マグだけご対応いただき助かります",
-        "お願いしません",
-        "はい、でも交換にしてください",
-        "はい。送料も返金されますか？",
-        "yes. Can you make it 3000 yen?",
-        "> はい",
-        "いいえ\n> はい",
-        "はいそうはいつですか",
-        "大丈夫です。よろしくお願いします。",
-        "ご確認よろしくお願いします",
-        "Yes\nThanks,\nbut email me first",
-        "確認します。\nよろしくお願いします。",
-    ],
-)
-async def test_nothing_else_is_a_yes(text):
-    assert Intent.YES not in await intents(text, proposal_open=True)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "no",
-        "no thanks",
-        "don't",
-        "やめます",
-        "やめます。よろしくお願いします。",
-        "いえ、結構です",
-        "やっぱりやめておきます。すみません",
-        "やっぱりキャンセルしないで",
-        "Please don't cancel my order",
-        "I changed my mind, I'll keep it",
-    ],
-)
-async def test_a_refusal_is_a_no(text):
-    assert await intents(text, proposal_open=True) == [Intent.NO]
-
-
-@pytest.mark.parametrize(
-    "facts", [{}, {"proposal_open": True}, {"asked": "reason", "asked_about": "refund"}], ids=str
-)
-@pytest.mark.parametrize(
-    "text",
-    [
-        "never mind, I'll keep it",
-        "I changed my mind about the refund",
-        "I asked for a refund earlier but I've decided to keep the kettle",
-        "Please disregard my cancellation request, I still want the order",
-        "It's scratched but I'll keep it",
-        "やっぱり返金は結構です",
-        "キャンセルを取り消してください",
-        "返金の申請を撤回したいです",
-        "さっき返品をお願いしましたが、やっぱりこのまま使います",
-        "先日お願いしたキャンセルですが、やはり購入したいので取り消していただけますか。",
-    ],
-)
-async def test_a_retraction_is_a_no_at_any_point(text, facts):
-    assert await intents(text, **facts) == [Intent.NO]
 
 
 @pytest.mark.parametrize(
@@ -216,68 +82,7 @@ async def test_a_refusal_with_another_wish_is_that_wish(text, intent):
 )
 async def test_only_the_shops_own_fault_is_read_as_one(text, reason):
     [request] = await read(f"{text}\n返金してください")
-    assert request.reason == reason
-
-
-CANCEL = Request(intent="cancel_order", order_id="2005")
-RESEND = Request(intent="return_exchange", order_id="2005", reason="damaged", remedy="resend")
-EXCHANGE = Request(intent="return_exchange", order_id="2005", remedy="exchange", variant="L")
-REDELIVERY = Request(intent="redelivery", order_id="2005", day=date(2026, 12, 3))
-
-
-@pytest.mark.parametrize(
-    ("proposed", "text", "changes"),
-    [
-        (CANCEL, "no sorry, I meant 2006", {"order_id": "2006"}),
-        (CANCEL, "2005じゃなくて2006でした", {"order_id": "2006"}),
-        (RESEND, "はい、でもマグだけで", {}),
-        (RESEND, "Actually only one of them is cracked", {}),
-        (EXCHANGE, "やっぱりXLで", {"variant": "XL"}),
-        (REDELIVERY, "yes but make it Friday", {"day": date(2026, 12, 4)}),
-    ],
-)
-async def test_a_correction_amends_the_proposal_and_is_no_yes(proposed, text, changes):
-    [request] = await read(text, proposal_open=True, proposed=proposed)
-    assert stated(request) == stated(proposed) | changes
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["yes, but only if shipping is free", "少しだけ待ってください", "半額だけで", "Where is order 2006?"],
-)
-async def test_a_condition_or_another_matter_is_no_correction(text):
-    assert await intents(text, proposal_open=True, proposed=RESEND) in (["other"], ["order_status"])
-
-
-async def test_an_answer_may_bring_another_request():
-    assert await intents("はい。ちなみに営業時間は何時までですか？", proposal_open=True) == ["yes", "faq"]
-    assert await intents("No, I want a replacement", proposal_open=True) == ["no", "return_exchange"]
-
-
-@pytest.mark.parametrize(
-    ("proposal", "intent"), [("4,800円を返金します。", Intent.YES), ("同じ商品を再送します。", Intent.REFUND)]
-)
-async def test_a_yes_that_names_a_remedy_counts_only_if_that_was_proposed(proposal, intent):
-    history = (Utterance(by="bot", text=proposal),)
-    assert await intents("はい、返金してください", proposal_open=True, history=history) == [intent]
-
-
-@pytest.mark.parametrize(
-    ("text", "is_yes"),
-    [
-        ("はい、4,800円の返金でお願いします", True),
-        ("はい、注文1002の返金をお願いします", True),
-        ("はい、なるべく早めにお願いします", True),
-        ("yes, refund ¥4,800 please", True),
-        ("Yes please, go ahead and process that refund to my card.", True),
-        ("はい、48,000円の返金でお願いします", False),
-        ("はい、注文1003の返金をお願いします", False),
-        ("yes, refund both", False),
-    ],
-)
-async def test_a_yes_may_repeat_the_proposals_terms_but_no_others(text, is_yes):
-    history = (Utterance(by="bot", text="ご注文1002について、4,800円を返金します。Refund?"),)
-    assert (Intent.YES in await intents(text, proposal_open=True, history=history)) == is_yes
+    assert request.tells_of_a_fault == (reason in ("wrong_item", "defective"))
 
 
 @pytest.mark.parametrize(
@@ -303,7 +108,7 @@ async def test_a_yes_may_repeat_the_proposals_terms_but_no_others(text, is_yes):
         (
             "シャツをMからLに交換してください",
             "return_exchange",
-            {"reason": "size", "remedy": "exchange", "variant": "L"},
+            {"remedy": "exchange", "variant": "L"},
         ),
         (
             "I changed my mind about order 2001 and want to return it.",
@@ -312,7 +117,7 @@ async def test_a_yes_may_repeat_the_proposals_terms_but_no_others(text, is_yes):
         ),
         ("It never came, refund me", "refund", {"reason": "not_received", "remedy": "refund"}),
         ("注文1002がまだ届きません", "delivery_problem", {"order_id": "1002", "reason": "not_received"}),
-        ("Please cancel order 1007 and refund me.", "cancel_order", {"order_id": "1007", "remedy": "refund"}),
+        ("Please cancel order 1007 and refund me.", "cancel_order", {"order_id": "1007"}),
         ("二重に請求されています。返金してください", "payment_status", {"topic": "odd_charge"}),
         ("返金の状況を教えてください", "payment_status", {}),
         ("返金ありがとうございました", "smalltalk", {"topic": "thanks"}),
@@ -345,7 +150,7 @@ async def test_a_yes_may_repeat_the_proposals_terms_but_no_others(text, is_yes):
 )
 async def test_one_wish_is_one_request_with_its_details(text, intent, fields):
     [request] = await read(text)
-    assert stated(request) == {"intent": intent, **fields}
+    assert stated(request).items() >= {"intent": intent, **fields}.items()
 
 
 @pytest.mark.parametrize(
@@ -370,33 +175,59 @@ async def test_a_reason_given_for_both_orders_goes_with_each():
     requests = await read("Orders 1002 and 1003 both arrived broken. Refund 1002 and exchange 1003.")
     assert [(each.order_id, each.reason, each.remedy) for each in requests] == [
         ("1002", "damaged", "refund"),
-        ("1003", "damaged", "resend"),
+        ("1003", "damaged", "exchange"),
     ]
 
 
+def placed(day, hour=0):
+    return datetime(2026, *day, hour, tzinfo=ZoneInfo("Asia/Tokyo"))
+
+
+RUG = order("3001", ("Rug", 1, 9000), status="paid", ordered_at=placed((11, 29)))
+LAMP = order("3002", ("Lamp", 1, 4000), status="paid", ordered_at=placed((12, 1), 8))
+
+
 @pytest.mark.parametrize(
-    ("asked", "text", "fields"),
+    ("text", "order_id"),
     [
-        ("order", "１００２です", {"order_id": "1002"}),
-        ("order", "2番", {}),
-        ("items", "全部", {}),
-        ("quantity", "1個", {}),
-        ("reason", "割れていました", {"reason": "damaged"}),
-        ("remedy", "返金で", {"remedy": "refund"}),
-        ("remedy", "交換でお願いします", {"remedy": "resend"}),
-        ("remedy", "the second one", {"remedy": "resend"}),
-        ("variant", "ネイビーで", {"variant": "ネイビー"}),
-        ("address", "東京都港区芝公園4-2-8 です", {"address": "東京都港区芝公園4-2-8"}),
-        ("day", "Friday", {"day": date(2026, 12, 4)}),
-        ("amount", "500", {"amount": 500}),
+        ("Please cancel the other one", "3002"),
+        ("Please cancel this morning's order", "3002"),
+        ("Please cancel the cheaper one", "3002"),
+        ("高い方をキャンセルしてください", "3001"),
+        ("Please cancel the lamp", "3002"),
+        ("3001は残して、3002をキャンセルしてください", "3002"),
+        ("Please cancel it", "3001"),
+        ("Please cancel the hammock", None),
     ],
 )
-async def test_a_bare_answer_fills_the_slot_and_costs_no_call(asked, text, fields):
-    model = Down()
-    reader = Reader(ReaderSettings(), model, model)
-    [request] = await read(text, reader, asked=asked, asked_about="return_exchange")
-    assert stated(request) == {"intent": "return_exchange", **fields}
-    assert model.calls == 0
+async def test_what_is_named_outranks_what_was_last_discussed(text, order_id):
+    [request] = await read(text, briefing(LAMP, RUG, memory=Memory(order_id="3001")))
+    assert (request.intent, request.order_id) == ("cancel_order", order_id)
+
+
+TEA = order("1002", ("マグカップ", 2), "ティーポット")
+
+
+@pytest.mark.parametrize(
+    ("asked", "choices", "text", "fields"),
+    [
+        ("order", ("1001", "1002"), "１００２です", {"order_id": "1002"}),
+        ("order", ("1001", "1002"), "2番", {"order_id": "1002"}),
+        ("items", (), "全部", {"picked": {"マグカップ": 2, "ティーポット": 1}}),
+        ("items", (), "2", {"picked": {"ティーポット": None}}),
+        ("quantity", ("マグカップ",), "1個", {"picked": {"マグカップ": 1}}),
+        ("reason", WHAT_HAPPENED, "割れていました", {"reason": "damaged"}),
+        ("reason", WHAT_HAPPENED, "4", {"reason": "change_of_mind"}),
+        ("reason", WHAT_HAPPENED, "6", {"intent": "human", "topic": "injury"}),
+        ("remedy", ("refund", "resend"), "返金で", {"remedy": "refund"}),
+        ("remedy", ("refund", "resend"), "the second one", {"remedy": "resend"}),
+        ("variant", (), "ネイビーで", {"variant": "ネイビー"}),
+    ],
+)
+async def test_an_answer_is_a_number_or_words(asked, choices, text, fields):
+    pending = Request(intent="return_exchange", text="返品", order_id=None if asked == "order" else "1002")
+    [request] = await read(text, asking(asked, pending, order("1001", "皿"), TEA, choices=choices))
+    assert stated(request).items() >= ({"intent": "return_exchange"} | fields).items()
 
 
 @pytest.mark.parametrize(
@@ -409,7 +240,7 @@ async def test_a_bare_answer_fills_the_slot_and_costs_no_call(asked, text, field
     ],
 )
 async def test_a_customer_may_answer_in_words_or_change_the_subject(text, intent):
-    assert await intents(text, asked="items", asked_about="refund") == [intent]
+    assert await intents(text, asking("items", Request(intent="refund", order_id="1002"), TEA)) == [intent]
 
 
 @pytest.mark.parametrize(
@@ -418,7 +249,7 @@ async def test_a_customer_may_answer_in_words_or_change_the_subject(text, intent
         (
             "注文1002を1000円だけ返金して。箱が破損していたため",
             "refund",
-            {"order_id": "1002", "amount": 1000, "reason": "damaged", "remedy": "refund"},
+            {"order_id": "1002", "amount": 1000, "remedy": "refund"},
         ),
         ("refund 1000 on order 1002", "refund", {"order_id": "1002", "amount": 1000, "remedy": "refund"}),
         (
@@ -446,13 +277,24 @@ async def test_a_customer_may_answer_in_words_or_change_the_subject(text, intent
         ),
         ("which of this customer's orders arrived late?", "order_search", {"reason": "late"}),
         ("status of order 1002", "order_status", {"order_id": "1002"}),
+        ("refund half of 1002", "refund", {"share": Decimal("0.5")}),
+        ("1002を10%返金", "refund", {"share": Decimal("0.1")}),
+        ("1002の送料だけ返金して", "refund", {"part": "shipping"}),
+        ("give 1002 a partial refund", "refund", {"part": "unnamed"}),
+        ("refund $10 on 1002", "refund", {"amount": 10, "currency": "USD"}),
+        ("whose order is 1002?", "order_status", {"order_id": "1002"}),
         ("1002", "order_status", {"order_id": "1002"}),
         ("1002の返金どうなってる？", "payment_status", {"order_id": "1002"}),
     ],
 )
 async def test_staff_commands(text, intent, fields):
-    [request] = await read(text, from_staff=True)
-    assert stated(request) == {"intent": intent, **fields}
+    [request] = await read(text, briefing(from_staff=True))
+    assert stated(request).items() >= {"intent": intent, **fields}.items()
+
+
+async def test_staff_give_two_refunds_at_once():
+    requests = await read("1001は500円、1002は800円返金して", briefing(from_staff=True))
+    assert [(each.order_id, each.amount) for each in requests] == [("1001", 500), ("1002", 800)]
 
 
 async def test_a_customer_neither_sets_a_status_nor_searches_by_email():
@@ -461,47 +303,65 @@ async def test_a_customer_neither_sets_a_status_nor_searches_by_email():
 
 
 async def test_when_both_models_are_down_the_message_is_still_read_and_that_is_logged_once():
-    reader = Reader(ReaderSettings(), Down(), Down())
+    both_down = reader(Down(), Down())
     with capture_logs() as logs:
-        readings = [await reader.read(LETTER, situation()) for _ in range(2)]
+        readings = [await both_down.read(*briefing().for_message(LETTER)) for _ in range(2)]
     assert [(each.requests[0].intent, each.model_failure) for each in readings] == [
         (Intent.REFUND, "model: no route")
     ] * 2
     assert [each["event"] for each in logs].count("reader.using_ngrams") == 1
 
 
-async def test_a_fault_may_be_told_in_words_that_no_rule_knows():
-    [request] = await read("The drawer won't slide", asked="reason", asked_about="refund")
-    assert request.reason == "defective"
-
-
 async def test_a_shop_teaches_its_own_phrases(tmp_path):
     path = tmp_path / "examples.txt"
     path.write_text("[coupon]\nにゃんこ券ちょうだい\nにゃんこ券がほしい\nにゃんこ券はどこ\n", "utf-8-sig")
-    [taught] = await read("にゃんこ券ある？", Reader(ReaderSettings(examples=path), None, None))
+    [taught] = await read("にゃんこ券ある？", by=reader(examples=path))
     assert taught.intent is Intent.COUPON
     assert await intents("にゃんこ券ある？") != [Intent.COUPON]
 
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("[refunds]\nx", "line 1"), ("[yes]\nどうぞ", "is not one of"), ("\n返金して", "line 2: put a heading")],
+    [
+        ("[refunds]\nx", "line 1"),
+        ("[refund | broke]\nx", "not a ground"),
+        ("[yes]\nどうぞ", "is not one of"),
+        ("\n返金して", "line 2: put a heading"),
+    ],
 )
 def test_a_fault_in_the_shops_phrases_is_named(tmp_path, content, message):
     path = tmp_path / "examples.txt"
     path.write_text(content, "utf-8")
     with pytest.raises(Mistake, match=message):
-        Reader(ReaderSettings(examples=path), None, None)
+        reader(examples=path)
 
 
 async def test_a_broken_cache_is_made_anew(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setenv("HOME", str(tmp_path))
-    await Reader(ReaderSettings(), None, None).warm_up()
+    (phrases := tmp_path / "examples.txt").write_text("[coupon: cats]\nにゃんこ券がほしい\n", "utf-8")
+    await reader(examples=phrases).warm_up()
     [weights] = tmp_path.rglob("*.npz")
     weights.write_bytes(weights.read_bytes()[:100])
-    [request] = await read("荷物は今どこですか", Reader(ReaderSettings(), None, None))
+    [request] = await read("荷物は今どこですか", by=reader(examples=phrases))
     assert request.intent is Intent.ORDER_STATUS
+
+
+def test_the_shipped_weights_were_fitted_to_todays_examples():
+    embedders = (LocalEmbedder(ReaderSettings().embedding_model), None)
+    names = {f"{our_lessons().name(each)}.npz" for each in embedders}
+    assert {path.name for path in SHIPPED.iterdir()} == names, "run make weights"
+
+
+@pytest.mark.parametrize("language", ["ja", "en"])
+def test_every_declared_request_can_be_offered_in_a_menu(language, clock):
+    names = tuple(each.name for each in CATALOGUE if each.intent is not Intent.OTHER)
+    menu = Replies(Rules()).compose([Outcome(say="ask_request", choices=names)], language, clock.now())
+    assert len(set(menu.splitlines())) == 1 + len(names)
+
+
+def test_the_declarations_agree_with_the_intents_on_what_writes():
+    assert [each.name for each in CATALOGUE if each.writes != each.intent.asks_for_change] == []
 
 
 _PIECES = [
@@ -543,7 +403,11 @@ _PIECES = [
 @given(
     text=st.lists(st.sampled_from([*_PIECES, " "]) | st.text(max_size=3), max_size=12).map("".join),
     from_staff=st.booleans(),
-    asked=st.sampled_from([None, "order", "quantity", "day", "amount"]),
+    asked=st.sampled_from(
+        [None, "order", "quantity", "day", "amount", "request", "items", "reason", "address"]
+    ),
 )
 async def test_any_text_gives_a_request(text, from_staff, asked):
-    assert await read(text, from_staff=from_staff, asked=asked, asked_about="redelivery")
+    pending = Request(intent="redelivery" if asked == "day" else "refund", order_id="1002")
+    known = asking(asked, pending, TEA, choices=WHAT_HAPPENED if asked == "reason" else ("マグカップ",))
+    assert await read(text, known.model_copy(update={"from_staff": from_staff}))

@@ -4,10 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from graphs.understanding import cues
+from domain.faq import FaqEntry
+from domain.requests import Language
+from graphs.understanding.languages import TOPICS, phrases
+from graphs.understanding.parsing.mail import language_of
 from graphs.understanding.parsing.numbers import NUMBER, WORD, number
-from graphs.understanding.parsing.text import fold, normalise, phrases
+from graphs.understanding.parsing.text import fold, normalise
+from tools.faq_search.wording import coverage
 
+_FROM_THE_ENTRY = 0.5
+"""The least share of a phrasing's content words that its entry has. Below it, the entry is sent as it is."""
 _NAMES = re.compile(
     r"(?:[a-zA-Z]+://|mailto:|[\w.+-]{1,64}@)?(?:[\w-]{1,63}\.){1,8}[a-zA-Z]{2,}(?:[/?:][\w/?=&%#~+.:-]*[\w/])?"
     r"|[a-zA-Z]+://[!-~]*[\w/]|<[@!#][^>]{1,40}>"
@@ -59,11 +65,7 @@ _WORDS = [
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 _BENEFITS = (
-    cues.REFUND,
-    cues.CANCEL,
-    cues.RETURN,
-    cues.EXCHANGE,
-    cues.RESEND,
+    *(TOPICS[name] for name in ("refund", "cancel", "return", "exchange", "resend")),
     phrases("クーポン | 割引 | 値引 | 商品券 | ギフト券 | coupons? | discounts? | vouchers? | gift cards?"),
     phrases(r"補償 | 賠償 | 弁償 | お詫び[のにと] | compensat\w+ | cash ?back | credit(?:s|ed)?(?! card)"),
     phrases("お支払い(?:いた)?し | 振り?込[みん] | 送金 | (?:pay|paid) you | sen[dt] you (?:the )?money"),
@@ -99,6 +101,16 @@ _PROMISED = phrases(r"""
     します | させていただきます | 差し上げます | 承ります
     \w+'ll | will | going to | guarantee | promise | entitled
 """)
+
+
+def is_faithful(phrasing: str, entry: FaqEntry, language: Language) -> bool:
+    """The customer's question is no source: it could carry the very promise that they want to hear."""
+    if not phrasing or language_of(phrasing, language) != language:
+        return False
+    is_translation = language_of(entry.answer, language) != language
+    if not is_translation and coverage(phrasing, f"{entry.question}\n{entry.answer}") < _FROM_THE_ENTRY:
+        return False
+    return adds_nothing(phrasing, [f"{entry.question}?", entry.answer, entry.url or ""])
 
 
 def adds_nothing(phrasing: str, sources: Sequence[str]) -> bool:

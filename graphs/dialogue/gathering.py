@@ -1,0 +1,89 @@
+"""Puts the briefing together: first from the turn alone, and then, if words need reading, from the shop."""
+
+import asyncio
+from itertools import chain, zip_longest
+
+from domain.faq import FaqEntry
+from domain.orders import Order, OrderQuery
+from domain.requests import Slot
+from graphs.understanding.briefing import Briefing
+from graphs.understanding.languages import GRAMMAR
+from graphs.understanding.parsing.mail import clean
+from graphs.understanding.parsing.order_ids import find_order_ids
+from graphs.understanding.parsing.people import find_email, find_names
+from graphs.understanding.parsing.text import SENTENCE
+from storage import ledger
+from storage.tables import Payout
+from tools.actions.orders import find_orders, get_order
+from tools.actions.payouts import progress
+from tools.actions.turns import Turn
+from tools.context import caller
+
+_MOST_CITED = 5
+_MOST_NAMES = 3
+_MOST_ENTRIES = 10
+
+
+def briefing_of(turn: Turn) -> Briefing:
+    desk = caller().desk
+    situation = turn.situation(desk)
+    history = tuple(
+        said if said.by == "bot" else said.model_copy(update={"text": clean(said.text)})
+        for said in situation.history
+    )
+    return Briefing(
+        **dict(situation) | {"history": history},
+        zone=desk.rules.hours.timezone,
+        memory=turn.memory,
+        offered=turn.proposed,
+        agreed=turn.agreed if turn.memory.pending and not turn.memory.asked else (),
+    )
+
+
+async def with_orders(briefing: Briefing, words: str) -> Briefing:
+    """Raises `Unavailable` if the shop does not answer."""
+    me = caller()
+    if not (me.is_staff or me.email):
+        return briefing
+    orders = {order.id: order for order in await _recent(words)}
+    cited = dict.fromkeys(
+        [*find_order_ids(words, orders)[:_MOST_CITED], *filter(None, [briefing.memory.order_id])]
+    )
+    more = await asyncio.gather(*(get_order(me.desk, each) for each in cited if each not in orders))
+    orders |= {order.id: order for order in more if order and (me.is_staff or order.email == me.email)}
+    me.orders.update(orders)
+    if not orders:
+        return briefing
+    async with me.desk.db.read() as session:
+        payouts = await ledger.payouts(session, Payout.order_id.in_(orders))
+    return briefing.model_copy(
+        update={"orders": tuple(orders.values()), "payouts": tuple(map(progress, payouts))}
+    )
+
+
+async def with_faq(briefing: Briefing, words: str) -> Briefing:
+    """Those that were offered; and for a model, the best for the message and for each question in it."""
+    me = caller()
+    entries: list[FaqEntry | None] = []
+    if briefing.asked is Slot.FAQ:
+        entries += await me.faq.entries(briefing.memory.choices)
+    if me.desk.services.chat:
+        asking = [each.strip() for each in SENTENCE.findall(words) if GRAMMAR.question.search(each.strip())]
+        texts = dict.fromkeys([words, *asking[:3]])
+        found = await asyncio.gather(*map(me.faq.search, texts))
+        entries += chain(*zip_longest(*(each.hits for each in found)))
+    return briefing.model_copy(update={"faq": tuple(dict.fromkeys(filter(None, entries)))[:_MOST_ENTRIES]})
+
+
+async def _recent(words: str) -> list[Order]:
+    """Of the customer whom staff name, else of this conversation's."""
+    me = caller()
+    queries = []
+    if me.is_staff and (email := find_email(words)):
+        return await find_orders(me.desk, OrderQuery(email=email.lower()))
+    if me.is_staff:
+        queries += [OrderQuery(name=name) for name in find_names(words)[:_MOST_NAMES]]
+    for query in [*queries, *([OrderQuery(email=me.email)] if me.email else [])]:
+        if orders := await find_orders(me.desk, query):
+            return orders
+    return []
