@@ -20,7 +20,7 @@ _TERMS_WEIGHT = 0.2
 _RELEVANT = 0.85
 """The least for cosine + `_COVERAGE_WEIGHT` × the share of the question's words that the entry has."""
 _COVERAGE_WEIGHT = 0.6
-_LEAD = 0.18
+_LEAD = 0.22
 """The least lead over the best other answer."""
 _AGREEMENT = 0.08
 """Counts toward the lead, for each keyword search that agrees with the vector search on the best answer."""
