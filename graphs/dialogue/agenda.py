@@ -37,13 +37,13 @@ def agenda(requests: Sequence[Request], briefing: Briefing, catalogue: Catalogue
     if memory.asked in (Slot.REQUEST, Slot.FAQ):
         return [*requests, *(waiting[1:] if catalogue.of(requests[0]) else ())]
 
-    resumed, answered = [], []
+    resumed, answered, goes_on = [], [], False
     for request in requests:
         if earlier := _resumes(request, waiting, briefing, catalogue):
             answered += [] if request.relation == "adds" and not memory.asked else [earlier]
-            request = _merged(earlier, request, briefing)
+            request, goes_on = _merged(earlier, request, briefing), True
         resumed.append(request)
-    if resumed == list(requests) or not (memory.asked or briefing.offered):
+    if not (goes_on and (memory.asked or briefing.offered)):
         return resumed
     return [*resumed, *(_sharing(each, resumed[0], briefing) for each in waiting if each not in answered)]
 
@@ -84,8 +84,11 @@ def _merged(earlier: Request, request: Request, briefing: Briefing) -> Request:
     is_recounted = stale or Slot.QUANTITY in (briefing.asked, *request.doubts)
     counted = {} if is_recounted else earlier.picked
     if request.picked:
-        known = earlier.picked if briefing.asked is Slot.QUANTITY else {}
+        is_a_count = briefing.asked is Slot.QUANTITY and request.picked.keys() & {*briefing.memory.choices}
+        known = earlier.picked if is_a_count else {}
         given["picked"] = known | {line: count or counted.get(line) for line, count in request.picked.items()}
+    elif Slot.QUANTITY in request.doubts and Slot.ITEMS not in (*request.doubts, *stale):
+        given["picked"] = dict.fromkeys(earlier.picked)
     is_unanswered = briefing.asked is Slot.ORDER and not request.order_id
     doubts = [
         *(slot for slot in earlier.doubts if slot not in filled),

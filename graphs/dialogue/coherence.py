@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from domain.conversations import Memory
+from domain.conversations import Memory, Role
 from domain.outcomes import Outcome, Say, to_person
 from domain.requests import Intent, Request, Slot, Topic
 from domain.tasks import Cause
@@ -67,7 +67,8 @@ def said_once(outcomes: list[Outcome], memory: Memory, text: str, turn: Turn) ->
     about = memory.pending and (memory.asked, memory.pending.order_id, memory.pending.picked, titles)
     gist = f"{turn.message.created_at:%F} {about if question else text}"
     said = hashlib.sha256(gist.encode()).hexdigest()[:12] if text else ""
-    misses = turn.memory.misses + 1 if said and said == turn.memory.said else 0
+    was_heard = bool(turn.earlier) and turn.earlier[-1].role is Role.REPLY  # a discarded draft was not
+    misses = turn.memory.misses + 1 if said and said == turn.memory.said and was_heard else 0
     memory = memory.model_copy(update={"said": said, "misses": misses})
     if not misses or turn.from_staff:
         return outcomes, memory

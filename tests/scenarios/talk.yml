@@ -222,3 +222,79 @@
   orders: *two
   steps: [customer: 壊れていたので返金してください, customer: 全額返金してください, customer: はい]
   expect: {refunded: 0}
+
+- name: goods are not blamed because others were spared
+  orders:
+    - {order_id: "621", email: aoi@example.com, item: Kettle, price: 4800, status: delivered, delivered_at: 2026-11-28}
+    - {order_id: "622", email: aoi@example.com, item: Toaster, price: 9800, status: delivered, delivered_at: 2026-11-28}
+  steps: [customer: The kettle works fine but it arrived with a big dent. Refund please., customer: "yes"]
+  expect: {refunded: 0, says: [Which order]}
+
+- name: an order that is named as an afterthought may be the one that was meant
+  orders: &pair
+    - {order_id: "631", email: aoi@example.com, item: Blanket, price: 4000, status: paid}
+    - {order_id: "632", email: aoi@example.com, item: Delay Pedal, quantity: 2, price: 3000, status: paid}
+  steps: [customer: "Please cancel order 631, oops, make that 632", customer: "yes"]
+  answers: {order: The delay pedal}
+  expect: {cancelled: 1, refunded: 6000}
+
+- name: one of my orders is not one unit
+  orders: *pair
+  steps: [customer: I need to cancel one of my orders, customer: "yes"]
+  answers: {order: "632"}
+  expect: {cancelled: 1, refunded: 6000}
+
+- name: a wish for another remedy is no yes, whatever words it shares with the offer
+  orders: *two
+  steps:
+    - customer: 加湿器が壊れていたので返金してください
+    - customer: 家族が使いたいと言うので、返金はやめて同じ物を送ってもらえますか。
+    - expect: {refunded: 0}
+    - customer: はい
+  answers: {remedy: 再送してください}
+  expect: {refunded: 0, replacements: 1}
+
+- name: a count is corrected downward
+  orders: *two
+  steps: [customer: マグカップが2個割れていました。返金してください, customer: よく見たら1個だけでした, customer: はい]
+  expect: {refunded: 1500}
+
+- name: an answer that comes early is kept for its question
+  orders: *two
+  steps: [customer: 注文601を返金してほしいです, customer: ティーポットです, customer: 割れていました, customer: はい]
+  expect: {refunded: 7000, handoff: false}
+
+- name: a wish to cancel is no yes to a refund
+  orders: *two
+  steps: [customer: 加湿器が壊れていたので返金してください, customer: キャンセルお願いします]
+  expect: {refunded: 0}
+
+- name: the same answer is reworded once, and then a person takes over
+  orders: *lamp
+  steps:
+    - customer: Where is order 613?
+    - customer: Where is order 613?
+    - expect: {handoff: false}
+    - customer: Where is order 613?
+  expect: {handoff: true}
+
+- name: staff refund the shipping alone, once
+  orders: [{order_id: "641", email: aoi@example.com, item: Lamp, price: 4000, shipping_fee: 600, status: paid}]
+  steps:
+    - staff: refund just the shipping on order 641
+    - {click: confirm, by: staff}
+    - expect: {refunded: 600}
+    - {customer: Please cancel order 641, thread: 2}
+    - {customer: "yes", thread: 2}
+  expect: {refunded: 4600, cancelled: 1}
+
+- name: a share of one unit is not a share of the line
+  orders: [{order_id: "642", email: aoi@example.com, item: Mug, quantity: 3, price: 1200, status: delivered, delivered_at: 2026-11-28}]
+  steps: [staff: refund half the price of one mug on order 642, {click: confirm, by: staff}]
+  expect: {refunded: 600}
+
+- name: a building between the room and the street is no recipient
+  orders: *pair
+  steps:
+    - customer: Please change the address of order 631 to Room 502, Maison Aoyama, 1-2-3 Jingumae, Shibuya-ku, Tokyo 150-0001, attention Yuki Sato
+  expect: {questions: 0, says: ["Room 502, Maison Aoyama, 1-2-3 Jingumae", Yuki Sato]}

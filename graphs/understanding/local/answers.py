@@ -11,7 +11,7 @@ from graphs.understanding.declarations import Declared
 from graphs.understanding.languages import GRAMMAR, TOPICS
 from graphs.understanding.local import details
 from graphs.understanding.local.clauses import FAULTS, GOODS, OWN_REASONS, Clause, Message
-from graphs.understanding.local.grounds import ground_of
+from graphs.understanding.local.grounds import ground_of, tells
 from graphs.understanding.local.references import Referee, Reference
 from graphs.understanding.local.wishes import remedy_in
 from graphs.understanding.parsing.numbers import (
@@ -21,6 +21,7 @@ from graphs.understanding.parsing.numbers import (
     find_sums,
     is_bare_number,
     pick_choice,
+    sole_count,
 )
 from tools.faq_search.wording import coverage
 
@@ -112,7 +113,8 @@ class Answer:
             each.acts.of("no") >= 0.8 and not GRAMMAR.only.search(each.folded)
             for each in message.clauses[-1:]
         )
-        is_narrowed = GRAMMAR.only.search(message.folded) or said.lines or said.left_out
+        is_fewer = 0 < (said.count or 0) < max(filter(None, pending.picked.values()), default=0)
+        is_narrowed = GRAMMAR.only.search(message.folded) or said.lines or said.left_out or is_fewer
         return fields or (lines if is_narrowed and not is_refusal else {})
 
     def doubt(self) -> Fields:
@@ -140,6 +142,12 @@ class Answer:
             if slot
             else {}
         )
+
+    def ground_in_doubt(self) -> list[Slot]:
+        """A correction keeps the fault that was told, unless it may also give another ground."""
+        others = (*OWN_REASONS, "damaged_in_use")
+        wavers = any(tells(each) and each.ground in others for each in self.message.clauses)
+        return [Slot.REASON] * (wavers and self.pending.tells_of_a_fault)
 
     def unread_in(self, claim: RequestClaim) -> list[Slot]:
         """A figure beside a proposal may correct it, so the old one must not be carried over."""
@@ -172,10 +180,11 @@ class Answer:
         return replace(blank, text=self.message.words, folded=self.message.folded)
 
     def _reference(self) -> Reference:
-        kept = [
-            each.folded for each in self.message.clauses if each.act != "keep" and each.ground != "intact"
-        ]
-        spared = [each.folded for each in self.message.clauses if each.folded not in kept]
+        clauses = self.message.clauses
+        kept = [each.folded for each in clauses if each.act != "keep" and each.ground != "intact"]
+        if self.briefing.asked and GRAMMAR.only.search(self.message.folded) and len(clauses) == 1:
+            kept = [clauses[0].folded]
+        spared = [each.folded for each in clauses if each.folded not in kept]
         referee = Referee(self.briefing, lambda order: order.id == self.pending.order_id)
         said = referee.refer("、".join(kept))
         said.left_out = said.left_out or referee.refer("、".join(spared))
@@ -188,12 +197,14 @@ class Answer:
         places = {line.id: at for at, line in enumerate(order.lines, 1)}
         picked = {places[line]: count for line, count in self.pending.picked.items() if line in places}
         choices = self.briefing.memory.choices
+        lines = _listed(said, order.id)
         if slot is Slot.QUANTITY and (at := places.get(choices[0])):
-            bare = pick_choice(self.message.folded, 999) if is_bare_number(self.message.folded) else None
+            if lines and at not in (each.line for each in lines):
+                return {"lines": lines} if GRAMMAR.only.search(self.message.folded) else {}
             count = order.lines[at - 1].quantity if said.means_all and not said.count else said.count
-            count = count if bare is None else bare + 1
+            count = count or sole_count(self.message.folded)
             return {"lines": _claimed(picked | {at: count})} if count else {}
-        if lines := _listed(said, order.id):
+        if lines:
             return {"lines": lines}
         if (
             self.briefing.asked is Slot.ITEMS

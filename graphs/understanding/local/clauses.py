@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from domain.orders import Order
-from graphs.understanding.languages import GRAMMAR, alternatives, section
+from graphs.understanding.languages import GRAMMAR, TOPICS, alternatives, section
 from graphs.understanding.local.classifier import Classifier, Odds
 from graphs.understanding.parsing.addresses import without_addresses
 from graphs.understanding.parsing.text import SENTENCE, fold
 
 GOODS = ("refund", "part", "return", "exchange", "resend")
+PAYING = (*GOODS, "cancel_order", "told")
 PARCEL = ("order_status", "delivery_problem")
 DAYS = ("redelivery", "change_delivery_date")
 REFUSALS = ("no", "keep")
@@ -57,6 +58,11 @@ class Clause:
     @property
     def is_question(self) -> bool:
         return bool(GRAMMAR.question.search(self.folded))
+
+    @property
+    def is_a_wish(self) -> bool:
+        """By its grammar. The classifier can take a product's name for a request."""
+        return self.is_question or bool(TOPICS["wish"].search(self.folded))
 
     @property
     def has_condition(self) -> bool:
@@ -117,7 +123,9 @@ async def parse(words: str, orders: Sequence[Order], classifier: Classifier) -> 
         for (sentence, start, end), text, guess in zip(spans, folded, guesses, strict=True)
     )
     gist = [
-        text for text, each in zip(seen, clauses, strict=True) if each.acts.of("courtesy", "keep") < 0.85
+        text
+        for text, each in zip(seen, clauses, strict=True)
+        if each.acts.of("courtesy") < 0.6 and each.acts.of("keep") < 0.85
     ] or seen
     is_one = len(gist) == 1
     [whole] = (

@@ -23,6 +23,8 @@ _VERBS: dict[str, tuple[str, Remedy | None]] = {
     "return": ("return_exchange", None),
 }
 _JOINT = re.compile(r"[、。;\n]|[,.](?= )| and |(?<=[\d円])と|あと")
+_SHIPPING_AND = re.compile(rf"(?:{GRAMMAR.shipping_fee.pattern})(?:と| plus)|plus (?:the )?shipping")
+"""The fee and a sum as well. Code adds nothing to a sum that staff name, so the total is asked for."""
 
 
 def read_commands(message: Message, briefing: Briefing) -> list[RequestClaim]:
@@ -61,7 +63,8 @@ def read_commands(message: Message, briefing: Briefing) -> list[RequestClaim]:
     is_a_search = message.acts.of("order_search", "background", "other") > 0.3 or GRAMMAR.looks_up.search(
         folded
     )
-    if (base.customer or any(filters.values())) and not base.order and is_a_search:
+    by = [each for each in (base.customer, *filters.values()) if each]
+    if by and not base.order and (is_a_search or (base.customer and len(by) > 1 and not is_question)):
         return [base.model_copy(update=filters)]
     return []
 
@@ -81,7 +84,8 @@ def sum_in(folded: str, order_ids: list[str]) -> dict[str, object]:
     if shares := find_shares(folded):
         return {"share": float(shares[-1])}
     if sums or figures:
-        return {"amount": float(min(sums or figures))}
+        # The larger of two is the price that was paid. A small figure beside a sum is a count or a size.
+        return {"amount": float(min([*sums, *(each for each in figures if each >= 100 or not sums)]))}
     return {"part": "unnamed"} if GRAMMAR.part.search(folded) else {}
 
 
@@ -153,13 +157,17 @@ def _command(
         and not claim.amount
         and (order and order.lines[claim.lines[0].line - 1].quantity > 1)
     ):
-        claim.lines[0].quantity = claim.lines[0].quantity or said.count
+        claim.lines[0].quantity = (
+            claim.lines[0].quantity or said.count or (said.out_of if claim.share else None)
+        )
     is_shipping_alone = any(
         GRAMMAR.only.search(e) and GRAMMAR.shipping_fee.search(e) and not sum_in(e, cited)
         for e in part.split("、")
     )
     if verb == "refund" and is_shipping_alone:
         claim.amount = None
+    if verb == "refund" and claim.amount and _SHIPPING_AND.search(part):
+        claim.unsure += [Slot.AMOUNT]
     if verb != "refund" or claim.amount or claim.share or not GRAMMAR.shipping_fee.search(part):
         return [claim]
     shipping = claim.model_copy(update={"part": "shipping", "lines": []})

@@ -69,7 +69,8 @@ class LocalReader:
         asked = [self._catalogue.named(claim.request) for claim in wishes.claims().requests]
         is_akin = any(each and each.is_akin_to(answer.declared) for each in asked)
         moves_on = not is_akin and any(
-            each.odds >= _ANOTHER_SUBJECT and not tells(each.clause) for each in wishes.found
+            each.odds >= _ANOTHER_SUBJECT and not tells(each.clause) and each.clause.is_a_wish
+            for each in wishes.found
         )
         if slot in (Slot.ORDER, Slot.ITEMS) and not moves_on:
             answer = replace(answer, message=await self._by_meaning(answer))
@@ -88,7 +89,10 @@ class LocalReader:
             return Claims(requests=[answer.claim(**{"remedy": next(iter(wished), None)} | fields)])
         is_talk = any(clause.wavers >= _SURE for clause in message.clauses) and slot is not Slot.ORDER
         is_new = any(each.odds >= _SURE for each in wishes.found)
-        return None if is_new or is_talk or _takes_back(message) else Claims(requests=[answer.claim()])
+        if is_new or is_talk or _takes_back(message):
+            return None
+        # What answers a question that is yet to come is kept for it.
+        return Claims(requests=[answer.claim(**answer.to(Slot.ITEMS) if slot is Slot.REASON else {})])
 
     async def _by_meaning(self, answer: Answer) -> Message:
         """The answer, with each thing that it calls by an everyday name called by its name on the order."""
@@ -180,7 +184,16 @@ class LocalReader:
 def _reply(wishes: Wishes, answer: Answer | None) -> Claims | None:
     """A message that follows a proposal, or the yes to one. None if it is about something else."""
     message, briefing = wishes.message, wishes.briefing
-    claims = wishes.claims() if any(each.odds >= _SURE for each in wishes.found) else Claims()
+    # "Sorry, it was the toaster" can pass for a new complaint, but asks for nothing.
+    only_corrects = (
+        answer
+        and briefing.proposal_open
+        and not any(each.is_a_wish or each.acts.of(*GOODS) >= _SURE for each in message.clauses)
+        and not GRAMMAR.also.search(message.folded)
+        and answer.correction().keys() & {"order", "lines"}
+    )
+    is_asking = not only_corrects and any(each.odds >= _SURE for each in wishes.found)
+    claims = wishes.claims() if is_asking else Claims()
     is_put_off = any(each.acts.of("hesitation") >= _SURE or each.has_condition for each in message.clauses)
     wavers = is_put_off or any(clause.wavers >= 0.5 for clause in message.clauses)
     agrees = briefing.proposal_open and not wavers and is_accounted_yes(message, briefing)
@@ -188,7 +201,7 @@ def _reply(wishes: Wishes, answer: Answer | None) -> Claims | None:
         is_more = any(
             GRAMMAR.also.search(each.folded) for each in message.clauses if each.asks or tells(each)
         )
-        claim.relation = "adds" if is_more and briefing.proposal_open and not agrees else None
+        claim.relation = "adds" if is_more and briefing.proposal_open else None
         if answer and briefing.proposal_open:
             answer.keep_the_ground(claim)
             claim.unsure += [] if agrees else answer.unread_in(claim)
@@ -196,6 +209,7 @@ def _reply(wishes: Wishes, answer: Answer | None) -> Claims | None:
         sums = sum_in(message.folded, [answer.pending.order_id or ""]) if briefing.from_staff else {}
         if fields := sums or answer.correction() or (answer.doubt() if briefing.proposal_open else {}):
             is_added = GRAMMAR.also.search(message.folded) and "lines" in fields
+            fields = {"unsure": answer.ground_in_doubt()} | fields
             claims.requests.append(answer.claim(**fields, relation="adds" if is_added else "corrects"))
     if agrees:
         claims.talk.append(TalkClaim(talk="confirm", quote=message.words))
@@ -215,16 +229,19 @@ def is_accounted_yes(message: Message, briefing: Briefing) -> bool:
         *(count for action in briefing.offered for count in action.units.values()),
         len(briefing.offered),
     }
+    is_money = all(action.kind.returns_money for action in briefing.offered)
+    other_remedies = ("exchange", "resend") if is_money else ()
     has_other_terms = (
         GRAMMAR.qualifier.search(message.folded)
         or _figures(message.words) - _figures(offer) - {str(len(briefing.offered))}
         or find_counts(message.folded)[0] not in counts
+        or any(each.acts.of(*other_remedies) >= 0.5 for each in message.clauses)
         or any(each.is_question and GRAMMAR.shipping_fee.search(each.folded) for each in message.clauses)
     )
     agrees = any(each.acts.of("yes") >= _SURE and not each.folded.endswith("?") for each in message.clauses)
-    echoes = any(
-        each.acts.of(*GOODS, "cancel_order", "yes") >= _SURE and not each.is_question
-        for each in message.clauses
+    said = [each for each in message.clauses if each.acts.of(*POLITE) < 0.5]
+    echoes = said and all(
+        e.acts.of(*GOODS, "cancel_order", "yes") >= _SURE and not e.is_question for e in said
     )
     is_followed = all(
         each.asks or each.acts.of("yes", *POLITE) >= 0.5 or (len(each.folded) < 10 and not tells(each))
@@ -258,6 +275,8 @@ def _talk(wishes: Wishes) -> Claims:
     if _takes_back(message):
         # With nothing to take back, "let's drop it" may be about an order.
         is_idle = not (wishes.is_under_way or briefing.asked or briefing.from_staff)
+        if is_idle and any(map(tells, message.clauses)) and not is_fine:
+            return Claims(talk=[wishes.unclear()])
         if is_idle and "no" in acts and any(order.is_unshipped for order in briefing.orders):
             return Claims(talk=[TalkClaim(talk="unclear", quote=message.words, between=["cancel_order"])])
         talk = "withdraw"

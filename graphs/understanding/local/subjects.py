@@ -8,7 +8,7 @@ from domain.orders import Order
 from domain.requests import Slot
 from graphs.understanding.briefing import Briefing
 from graphs.understanding.languages import GRAMMAR
-from graphs.understanding.local.clauses import FAULTS, OWN_REASONS, Clause, Message
+from graphs.understanding.local.clauses import ABSENCES, FAULTS, OWN_REASONS, PARCEL, PAYING, Clause, Message
 from graphs.understanding.local.grounds import tells
 from graphs.understanding.local.references import LIST, Key, Referee, Reference
 
@@ -24,6 +24,8 @@ class Subject:
     unsure: list[Slot] = field(default_factory=list)
     counts_pieces: bool = False
     """They count what is inside one unit."""
+    leaves_some: bool = False
+    """They count fewer units than the line has."""
     has_stray_noun: bool = False
 
 
@@ -41,6 +43,7 @@ class Subjects:
             for clause in message.clauses
             if clause not in wishes
             and (clause.acts.of("keep") >= 0.6 or (has_a_fault and clause.ground in ("intact", "elsewhere")))
+            and not self._is_of_some_units(clause)
         ]
         spared = [
             *map(self._said.__getitem__, self._sparing),
@@ -51,10 +54,20 @@ class Subjects:
             order_id for each in spared if each and not each.lines for order_id in each.orders
         }
 
+    def _is_of_some_units(self, clause: Clause) -> bool:
+        """ "Two of the mugs are fine" says nothing good of the third."""
+        said = self._said[clause]
+        return any(
+            0 < (n or said.count or 0) < self._referee.line(key).quantity for key, n in said.lines.items()
+        )
+
     def of(self, wish: Clause) -> list[Subject]:
         """One for each order."""
         own, memory = self._said[wish], self._briefing.memory
         fitting = [each.id for each in self._briefing.orders if self._referee.fits(each)]
+        rivals = [e for said in self._afterthoughts(wish) for e in said.order_ids if e in fitting]
+        if own.order_ids and {*rivals} - {*own.order_ids}:
+            return [Subject(candidates=[*own.order_ids, *rivals], unsure=[Slot.ORDER])]
         for clauses in self._context(wish):
             said, is_own = [self._said[clause] for clause in clauses], clauses == [wish]
             ids = self._unspared((each for found in said for each in found.order_ids), is_own)
@@ -85,7 +98,7 @@ class Subjects:
                 not is_own
                 and len(self._briefing.orders) > 1
                 and (
-                    self._mentioned(ids, clauses)
+                    self._mentioned(ids, clauses, wish)
                     or (
                         ids[:1]
                         and ids[0] not in fitting
@@ -106,11 +119,22 @@ class Subjects:
     def _unspared(self, order_ids: Iterable[str], is_own: bool) -> list[str]:
         return [each for each in dict.fromkeys(order_ids) if is_own or each not in self._spared_orders]
 
-    def _mentioned(self, ids: list[str], clauses: list[Clause]) -> bool:
+    def _stretch(self, wish: Clause) -> list[Clause]:
+        """The clauses since the wish before this one; for the last wish, to the end."""
+        clauses = self._message.clauses
+        at, others = clauses.index(wish), [clauses.index(each) for each in self._wishes]
+        start = max((each + 1 for each in others if each < at), default=0)
+        end = at if any(each > at for each in others) else None
+        return [each for each in clauses[start:end] if each not in (*self._sparing, wish)]
+
+    def _afterthoughts(self, wish: Clause) -> list[Reference]:
+        """Goods that are named after a wish for a payout, and not spared, may be the ones that were meant."""
+        later = self._message.clauses[self._message.clauses.index(wish) + 1 :]
+        return [self._said[each] for each in self._stretch(wish) if each in later and wish.act in PAYING]
+
+    def _mentioned(self, ids: list[str], clauses: list[Clause], wish: Clause) -> bool:
         """Whether the message speaks of more orders than these, or of these only in passing."""
-        unspared = [
-            self._said[each] for each in self._message.clauses if each not in (*self._sparing, *self._wishes)
-        ]
+        unspared = map(self._said.__getitem__, self._stretch(wish))
         spoken = self._unspared((each for said in unspared for each in said.order_ids), False)
         is_complaint = all(each.grounds.of(*FAULTS) > 0.7 for each in clauses)
         return (len(spoken) > 1 and not is_complaint) or bool(
@@ -146,6 +170,7 @@ class Subjects:
         others = [each for each in clauses if each not in self._sparing and each is not wish]
         since = max((clauses.index(each) for each in self._wishes if clauses.index(each) < at), default=-1)
         told = [each for each in others if tells(each) and each not in self._wishes]
+        told = [each for each in told if wish.act not in PARCEL or each.ground in ABSENCES]
         nearest = sorted(others, key=lambda each: (clauses.index(each) > at, abs(clauses.index(each) - at)))
         return [
             [wish],
@@ -169,8 +194,14 @@ class Subjects:
             order.id for order in orders
         ]
         discussed = briefing.memory.order_id if briefing.asked is not Slot.ORDER else None
+        if briefing.proposal_open and briefing.memory.pending and wish.act in PAYING:
+            discussed = briefing.memory.pending.order_id
         if said.means_all and wish.act != "return" and not discussed and 1 < len(fitting) <= _MOST_ORDERS:
             return [self._within(order_id, wish) for order_id in fitting]
+        # Goods are not blamed just because others were spared: "the kettle is fine but its lid is cracked".
+        is_by_default = len(orders) < len(briefing.orders) and not GRAMMAR.other.search(self._message.folded)
+        if is_by_default and wish.act in PAYING and not said.means_all:
+            return [Subject(candidates=[order.id for order in briefing.orders], unsure=[Slot.ORDER])]
         is_stray = said.has_stray_noun and len(orders) > 1
         if (
             discussed
@@ -192,7 +223,8 @@ class Subjects:
         if lines is None:
             subject.unsure.append(Slot.ITEMS)
         for at in lines or ():
-            subject.lines[at] = self._count((order_id, at), wish, subject)
+            count = subject.lines[at] = self._count((order_id, at), wish, subject)
+            subject.leaves_some |= 0 < (count or 0) < order.lines[at].quantity
         return subject
 
     def _lines(self, order: Order, wish: Clause) -> list[int] | None:
@@ -210,7 +242,9 @@ class Subjects:
         if named := within(own.lines):
             if GRAMMAR.both.search(wish.folded) and len(named) == 1 and order.lines[named[0]].quantity == 1:
                 return None
-            return None if within(own.tied) or (own.has_stray_noun and LIST.search(wish.folded)) else named
+            has_rivals = any({*within(said.lines)} - {*named} for said in self._afterthoughts(wish))
+            is_half_read = within(own.tied) or (own.has_stray_noun and LIST.search(wish.folded))
+            return None if has_rivals or is_half_read else named
         if own.means_all and own.left_out:
             return unspared
         # Of the rest of the message, only the clauses since the last wish are about this one, if any are.
@@ -235,21 +269,13 @@ class Subjects:
             is_pair = GRAMMAR.both.search(self._message.folded) and not any(
                 order.lines[at].quantity == 2 for at in both
             )
-            if len(both) > 1 or (both and not is_pair):
+            is_listed = any(self._said[e].means_all and len(self._said[e].lines) > 1 for e in spoken)
+            if len(both) > 1 or (both and (is_listed or not is_pair)):
                 return both
             return None if (is_pair and len(unspared) != 2) or (is_stray and len(unspared) != 2) else unspared
         if not named:
             says_less = len(unspared) < len(order.lines) or GRAMMAR.only.search(wish.folded) or own.count
-            is_the_rest = len(unspared) == 1 and told
-            return (
-                unspared
-                if is_the_rest
-                else tied
-                if len(set(tied)) == 1
-                else None
-                if says_less or is_stray or tied
-                else []
-            )
+            return tied if len(set(tied)) == 1 else None if says_less or is_stray or tied else []
         if len(named) == 1:
             [naming, *_] = [clause for clause, lines in spoken.items() if lines]
             return None if own.has_stray_noun or (is_stray and naming.grounds.of(*FAULTS) < 0.85) else named
@@ -298,7 +324,7 @@ class Subjects:
         is_all = any(
             self._said[e].means_all and not self._said[e].count and key not in self._said[e].lines
             for e in bearing
-            if e is wish or tells(e)
+            if (e is wish or tells(e)) and (line.quantity == 2 or not GRAMMAR.both.search(e.folded))
         )
         count = count or (line.quantity if is_all and not told else None)
         if line.quantity > 1 and wholes and is_counted:

@@ -19,6 +19,7 @@ from graphs.understanding.local.clauses import (
     GOODS,
     OWN_REASONS,
     PARCEL,
+    PAYING,
     REFUSALS,
     TALK,
     Clause,
@@ -52,7 +53,6 @@ _REMEDIES = {
     "exchange": Remedy.EXCHANGE,
     "resend": Remedy.RESEND,
 }
-_PAYING = (*GOODS, "cancel_order", "told")
 
 
 @dataclass(frozen=True)
@@ -79,19 +79,19 @@ class Wishes:
         asking = [e for e in message.clauses if e.asks and not message.is_quoted_speech(e)]
         asked = self._with_the_gist([self._weighed(each, is_alone=len(asking) == 1) for each in asking])
         asked = sorted((each for each in asked if each.odds >= _LIKELY), key=lambda each: -each.odds)
-        plain = [e for e in asked if e.act not in _PAYING or not message.is_conditional(e.clause)]
-        asked = plain if any(each.act in _PAYING for each in plain) else asked
+        plain = [e for e in asked if e.act not in PAYING or not message.is_conditional(e.clause)]
+        asked = plain if any(each.act in PAYING for each in plain) else asked
         asked = list(filter(self._stands_alone, asked)) or asked[:1]
         if self.is_under_way:
             asked = [each for each in asked if not self._is_taken_back(each)]
         acts = {each.act for each in asked}
         may_move = any(each.of("change_address") > 0.15 for each in (message.acts, *(e.acts for e in asking)))
-        if may_move and find_addresses(message.words) and not acts & {*_PAYING, "change_address"}:
+        if may_move and find_addresses(message.words) and not acts & {*PAYING, "change_address"}:
             asked = [
                 Wish(message.clauses[0], "change_address", 0.99),
                 *(e for e in asked if e.odds > 0.8 and e.act not in PARCEL),
             ]
-        elif (complaint := self._complaint()) and not acts & {*_PAYING, "human", "odd_charge"}:
+        elif (complaint := self._complaint()) and not acts & {*PAYING, "human", "odd_charge"}:
             asked = [
                 complaint,
                 *(e for e in asked if e.odds > 0.8 and e.clause.is_question and e.act not in PARCEL),
@@ -112,7 +112,7 @@ class Wishes:
             return asked
         gist = [each for each in asked if each.act in family_of(self._gist) and each.odds >= _WAVERS]
         kept = [each for each in asked if each in gist or self._is_its_own(each)]
-        return kept if gist or any(each.act in _PAYING for each in kept) else [*kept, *self._implied()]
+        return kept if gist or any(each.act in PAYING for each in kept) else [*kept, *self._implied()]
 
     def _is_its_own(self, wish: Wish) -> bool:
         """A request beside the gist names its subject. "What is going on?" only leans on the rest."""
@@ -132,8 +132,9 @@ class Wishes:
     def _is_taken_back(self, wish: Wish) -> bool:
         """「先ほどの返金ですが、取り下げます」 names the request only in order to withdraw it."""
         following = self.message.clauses[self.message.clauses.index(wish.clause) + 1 :]
-        return wish.act in _PAYING and any(
-            e.acts.of("no") >= _SURE and _refuses(e, wish.act) for e in following
+        is_a_no = self.message.acts.of("no") >= _SURE and wish.clause.acts.of("no") >= _LIKELY
+        return wish.act in PAYING and (
+            is_a_no or any(e.acts.of("no") >= _SURE and _refuses(e, wish.act) for e in following)
         )
 
     def claims(self, wishes: list[Wish] | None = None) -> Claims:
@@ -167,7 +168,7 @@ class Wishes:
         base = base.model_copy(update=details.of(declared, wish.clause, message, self.briefing))
         if Slot.ORDER not in declared.slots:
             return [base]
-        base.conditional = wish.act in _PAYING and wish.act != "told" and message.is_conditional(wish.clause)
+        base.conditional = wish.act in PAYING and wish.act != "told" and message.is_conditional(wish.clause)
         is_haggling = wish.act in ("refund", "part") and wish.clause.acts.of("part") >= (
             0.2 if GRAMMAR.part.search(wish.clause.folded) else _WAVERS
         )
@@ -189,7 +190,7 @@ class Wishes:
     ) -> list[RequestClaim]:
         """A claim for each ground that the subject's lines have."""
         base = base.model_copy(update={"order": subject.order_id, "candidates": subject.candidates})
-        if wish.act not in _PAYING:
+        if wish.act not in PAYING:
             told = ground_of(subjects.bearing_on(subject.order_id, None, wish.clause)).reason
             base.ground = told if told in ABSENCES else base.ground
             base.unsure = base.unsure + subject.unsure * bool(
@@ -202,6 +203,7 @@ class Wishes:
         kept = [e for e in self.message.clauses if e.act == "keep" and TOPICS["keeping"].search(e.folded)]
         kept = [each for each in kept if not GRAMMAR.other.search(each.folded)]
         keeps_it = wish.act == "refund" and any(not subjects.is_about_other_goods(e, subject) for e in kept)
+        keeps_it &= not subject.leaves_some
         base.part = "unnamed" if keeps_it or subject.counts_pieces else base.part
         grouped: dict[Ground, list[LineClaim]] = {}
         places: list[int | None] = [*subject.lines] or [None]
@@ -273,6 +275,10 @@ class Wishes:
         for act in (each for each in clause.acts if each not in TALK):
             share = (1 - by_the_whole) * clause.acts[act] + by_the_whole * self.message.acts.of(act)
             odds[act] = share if self._has_an_order(act) else 0.4 * share
+        if any(
+            order.id.lower() in re.findall(r"[\w-]+", clause.folded, re.A) for order in self.briefing.orders
+        ):
+            odds["faq"] *= 0.5  # a question about one's own order is seldom a general one
         act = best_of(odds, (GOODS, PARCEL, DAYS))
         spoken = sum(odds.values()) / max(clause.acts.of(*odds), 0.01)
         return Wish(clause, act, min(odds.of(*family_of(act)) / min(spoken, 1), 0.99))
@@ -288,14 +294,13 @@ class Wishes:
         )
 
     def _stands_alone(self, wish: Wish) -> bool:
-        is_a_question = wish.clause.is_question or TOPICS["wish"].search(wish.clause.folded)
         return wish.odds >= (_WAVERS if wish.is_named else _SURE) and (
-            wish.act in (*_PAYING, "odd_charge") or bool(is_a_question) or tells(wish.clause)
+            wish.act in (*PAYING, "odd_charge") or wish.clause.is_a_wish or tells(wish.clause)
         )
 
     def _is_sure(self, wish: Wish) -> bool:
         has_grounds = (
-            wish.act in _PAYING and wish.act != "cancel_order" and any(map(tells, self.message.clauses))
+            wish.act in PAYING and wish.act != "cancel_order" and any(map(tells, self.message.clauses))
         )
         if wish.act == "delivery_problem" and not (
             tells(wish.clause) or TOPICS["carriage"].search(self.message.folded)
@@ -351,11 +356,11 @@ class Wishes:
         if other.act in PARCEL and wish.act not in (*PARCEL, "faq", "coupon", "payment_status"):
             return not GRAMMAR.besides.search(wish.clause.sentence) and (
                 not other.clause.is_question
-                or wish.act in _PAYING
+                or wish.act in PAYING
                 or other.clause.sentence == wish.clause.sentence
             )
         is_a_detail = other.act == "payment_status" or (other.act == "refund" and wish.act == "cancel_order")
-        return wish.act in _PAYING and (is_a_detail or (other.act == "faq" and other.odds < 0.85))
+        return wish.act in PAYING and (is_a_detail or (other.act == "faq" and other.odds < 0.85))
 
     def _implied(self) -> list[Wish]:
         """No clause asks, but the message as a whole may."""
@@ -363,7 +368,7 @@ class Wishes:
         if not clauses or any(each.wavers >= _SURE for each in clauses):
             return []
         odds = self.message.acts.of(*family_of(act))
-        if act in TALK or odds < _LIKELY:
+        if act in TALK or odds < _LIKELY or not self._has_an_order(act):
             return []
         return [Wish(max(clauses, key=lambda clause: clause.acts.of(*family_of(act))), act, odds * 0.9)]
 
@@ -386,7 +391,7 @@ def remedy_in(clause: Clause, act: str) -> Remedy | None:
         or (max(money, goods) < _WAVERS and not says_money and not says_goods)
     ):
         return None
-    return Remedy.REFUND if says_money else _REMEDIES.get(act)
+    return Remedy.REFUND if says_money and goods < _SURE else _REMEDIES.get(act)
 
 
 def _refuses(clause: Clause, act: str) -> bool:

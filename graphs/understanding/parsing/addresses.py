@@ -147,9 +147,12 @@ def _with_lines_before(span: _Span, floor: int) -> _Span:
     while line := _BEFORE.search(text, floor, span.start):
         stop = [None, *parts.STOP.finditer(text, line.start(), line.end(1))][-1]
         piece = text[stop.end() if stop else line.start() : line.end(1)].lstrip()
-        if (name := _name(piece)) and (not stop or stop[0] in ("to", "for", "is")):
+        # What stands between a room and its street is the building, however much it looks like a name.
+        is_building = not stop and parts.ROOM.search(text, max(floor, line.start() - 16), line.start() + 1)
+        if not is_building and (name := _name(piece)) and (not stop or stop[0] in ("to", "for", "is")):
             return replace(span, name=span.name or name)
-        if span.street["japanese"] or not parts.PREMISES.search(piece) or re.fullmatch(r"\W?\d+", piece):
+        is_premises = is_building or parts.PREMISES.search(piece)
+        if span.street["japanese"] or not is_premises or re.fullmatch(r"\W?\d+", piece):
             is_loose = not span.street["japanese"] and piece[:1].isupper() and "\n" not in line[2]
             is_house = not stop and _LOOSE.search(piece) and re.match(r"[ァ-ヶ]", piece)
             return replace(span, is_sure=span.is_sure and not is_loose and not is_house)

@@ -28,6 +28,7 @@ _MONEY = re.compile(
 _FRACTIONS = {"半額|半分|half": 2, "third": 3, "quarter": 4}
 _SHARE = re.compile(
     rf"(?P<percent>{NUMBER}|{WORD}) ?(?:%|パー(?:セント)?|per ?cent)|(?P<tenths>{NUMBER})割(?!れ)"
+    r"(?:(?P<hundredths>[1-9一二三四五六七八九])分(?!の))?"
     rf"|(?P<whole>{NUMBER})分の(?P<parts>{NUMBER})|(?P<named>半額|半分|\bhalf\b|(?<=a )third|(?<=a )quarter)",
     re.ASCII | re.IGNORECASE,
 )
@@ -40,7 +41,8 @@ _KANA_COUNTS = {
     "いっこ": "1つ",
 }
 _COUNT = re.compile(
-    rf"({NUMBER}) ?(?:[個つ点台枚本冊着足箱袋缶脚組客]|セット|[コこ](?![とのれ]))(?!目|め|入|[上下])"
+    rf"({NUMBER}) ?(?:[個つ点台枚本冊着足箱袋缶脚組客瓶]|セット|パック|ケース|[コこ](?![とのれ]))"
+    r"(?!目|め|入|[上下])"
     r"|(?<![\w#.,/:-])(?<!order )(?<!size )(?<!the )(?<!this )(?<!that )"
     r"(?<!new )(?<!another )(?<!no )(?<!\ba )"
     rf"(?:x ?)?(\d{{1,2}}|{WORD}|a single)"
@@ -51,6 +53,7 @@ _COUNT = re.compile(
 )
 _PRONOUN = re.compile(
     r"\b(?:the|that|this|an?|which|another)(?: (?!of|and|only|just)[a-z-]+){1,2} one\b(?! of)"
+    r"|\bone of (?:the|my|those|these) (?:\w+ )?orders"
 )
 _OF_THE_WHOLE = re.compile(r"の?(?:うち|内|中)|を?(?:注文|購入|買|頼)")
 _WHOLE_BEFORE = re.compile(r"(?:\bof(?: the| my| his| her| our| th[eo]se)?|ordered|bought|purchased) \Z")
@@ -116,9 +119,8 @@ def find_shares(text: str) -> list[Decimal]:
         elif match["whole"]:
             shares.append(number(match["parts"]) / (number(match["whole"]) or 1))
         else:
-            shares.append(
-                number(match["percent"]) / 100 if match["percent"] else number(match["tenths"]) / 10
-            )
+            percent = number(match["percent"] or match["hundredths"] or "0")
+            shares.append((10 * number(match["tenths"] or "0") + percent) / 100)
     return [share for share in shares if 0 < share <= 1]
 
 
@@ -129,11 +131,22 @@ def find_counts(folded: str) -> tuple[int | None, int | None]:
     count = whole = None
     for match in _COUNT.finditer(text):
         value = int(number((match[1] or match[2] or match[3]).replace("a single", "1")))
-        if _OF_THE_WHOLE.match(text, match.end()) or _WHOLE_BEFORE.search(text[: match.start()][-12:]):
+        is_a_part = value == 1 and text[: match.start()].endswith("of ")  # "half of one mug"
+        if not is_a_part and (
+            _OF_THE_WHOLE.match(text, match.end()) or _WHOLE_BEFORE.search(text[: match.start()][-12:])
+        ):
             whole = value
         else:
             count = value
     return count, whole
+
+
+def sole_count(folded: str) -> int | None:
+    """The answer to "how many?", whatever it is counted in."""
+    if bare := _BARE.fullmatch(folded):
+        return int(number(bare[1]))
+    counted = re.fullmatch(r"(\d{1,3}) ?[一-龥ァ-ヶー]{1,4}(?<![日時円番])\D*", folded)
+    return int(counted[1]) if counted else None
 
 
 def pick_choice(folded: str, count: int) -> int | None:

@@ -50,12 +50,7 @@ async def test_verdicts(steps, expect, passed, verdict):
     assert (line["passed"], line["verdict"]) == (passed, verdict)
 
 
-READ = {
-    "requests": [
-        dict.fromkeys(("quote", "reason", "topic", "amount", "value"))
-        | {"intent": "cancel_order", "order_id": "1001"}
-    ]
-}
+READ = {"requests": [{"quote": "cancel order 1001", "request": "cancel_order", "order": "1001"}]}
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,7 @@ async def test_a_click_goes_to_the_card_of_the_order_that_it_names():
         - customer: yes
         - {{customer: {BROKEN.format(10045)}, thread: 2}}
         - {{customer: yes, thread: 2}}
+        - {{click: approve, order: 1004}}  # shows what they wrote about the lens meanwhile
         - {{click: approve, order: 1004}}
     """)
 

@@ -148,7 +148,7 @@ async def test_two_machines_do_not_thank_each_other_for_ever(shop):
 async def test_a_flood_from_one_sender_is_kept_and_left_to_a_person(database_url):
     async with open_shop(database_url, {"desk": {"messages_per_hour": 3}}) as shop:
         await shop.orders({"order_id": "801", "tracking_number": "412345670021", **ON_ITS_WAY})
-        await shop.customer(*["Where is order 801?"] * 6)
+        await shop.customer(*["Where is order 801?", "Is order 801 paid?"] * 3)
         assert (len(shop.replies), await causes(shop)) == (3, [Cause.TOO_MANY_MESSAGES])
         assert len(await shop.rows(Message, Message.role == Role.CUSTOMER)) == 6
 

@@ -16,7 +16,7 @@ async def test_a_finished_reply_is_sent_while_other_turns_fill_every_worker(data
         desk, read, release = shop.bot.desk, shop.bot.reader.read, asyncio.Event()
 
         async def slow_for_greetings(text, situation):
-            if text == "Hello":
+            if text == "Hello, how are you?":
                 await release.wait()
             return await read(text, situation)
 
@@ -24,7 +24,7 @@ async def test_a_finished_reply_is_sent_while_other_turns_fill_every_worker(data
         async with desk.db.write() as tx:
             await take_in(tx, desk.rules, wrote(CUSTOMER, "Where is order 801?"))
             for number in range(WORKERS[Lane.CUSTOMER]):
-                await take_in(tx, desk.rules, wrote(f"other{number}@example.com", "Hello"))
+                await take_in(tx, desk.rules, wrote(f"other{number}@example.com", "Hello, how are you?"))
         try:
             sent = await shop.stage.slack.until(lambda: list(desk.services.mailer.sent), 120)
         finally:

@@ -118,15 +118,15 @@ async def test_a_click_that_races_the_turn_is_stopped(waiting, monkeypatch):
         return await read(*args)
 
     monkeypatch.setattr(Reader, "read", slowly)
-    await receive(waiting.bot.desk, mail("1", "Thank you!"))
+    await receive(waiting.bot.desk, mail("1", "Thank you for the help"))
     try:
         await waiting.slack.click("approve")
         assert await waiting.rows(Message, Message.state == MessageState.RECEIVED)
-        await waiting.slack.until(lambda: "Thank you!" in card(waiting).shown)
+        await waiting.slack.until(lambda: "Thank you for the help" in card(waiting).shown)
     finally:
         gate.set()
     await waiting.bot.idle()
-    assert (waiting.refunded, "Thank you!" in told(waiting)) == (0, True)
+    assert (waiting.refunded, "Thank you for the help" in told(waiting)) == (0, True)
 
 
 @pytest.mark.parametrize(
