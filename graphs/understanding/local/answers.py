@@ -10,10 +10,10 @@ from graphs.understanding.claims import Claims, FaqClaim, LineClaim, RequestClai
 from graphs.understanding.declarations import Declared
 from graphs.understanding.languages import GRAMMAR, TOPICS
 from graphs.understanding.local import details
+from graphs.understanding.local.claiming import remedy_in
 from graphs.understanding.local.clauses import FAULTS, GOODS, OWN_REASONS, Clause, Message
 from graphs.understanding.local.grounds import ground_of, tells
 from graphs.understanding.local.references import Referee, Reference
-from graphs.understanding.local.wishes import remedy_in
 from graphs.understanding.parsing.numbers import (
     find_counts,
     find_figures,

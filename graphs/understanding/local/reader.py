@@ -19,7 +19,8 @@ from graphs.understanding.local.commands import customer_in, read_commands, sum_
 from graphs.understanding.local.grounds import alarms, tells
 from graphs.understanding.local.phrasebook import shops_examples
 from graphs.understanding.local.references import LIST, Referee
-from graphs.understanding.local.wishes import Wish, Wishes, name_of
+from graphs.understanding.local.wish import Wish, name_of
+from graphs.understanding.local.wishes import Wishes
 from graphs.understanding.parsing.numbers import find_counts, is_bare_number
 from tools.services.models import Embedder
 
