@@ -45,6 +45,7 @@ class Grammar:
     both: re.Pattern[str]
     each: re.Pattern[str]
     excepted: re.Pattern[str]
+    negated: re.Pattern[str]
     other: re.Pattern[str]
     newer: re.Pattern[str]
     older: re.Pattern[str]

@@ -224,7 +224,9 @@ class Answer:
     def _name(self) -> str | None:
         """A few words that say nothing else may be the name of a model or a shade."""
         clauses = self.message.clauses
-        is_a_name = len(clauses) == 1 and clauses[0].act in ("background", "other", "exchange")
+        is_a_name = len(clauses) == 1 and (
+            clauses[0].act in ("background", "other", "exchange") or re.search(r"\d", clauses[0].folded)
+        )
         is_a_name = is_a_name and clauses[0].wavers < 0.2 and not clauses[0].is_question
         return (
             self.message.words.strip("。.!")

@@ -141,9 +141,12 @@ class Claiming:
 def remedy_in(clause: Clause, act: str) -> Remedy | None:
     """None also if they leave the choice open: 「交換か返金を」."""
     money, goods = clause.acts.of("refund", "part"), clause.acts.of("exchange", "resend")
-    wished = GRAMMAR.excepted.sub(" ", clause.folded)
+    wished = GRAMMAR.negated.sub(" ", GRAMMAR.excepted.sub(" ", clause.folded))
     says_money = TOPICS["refund"].search(wished)
     says_goods = TOPICS["exchange"].search(wished) or TOPICS["resend"].search(wished)
+    refused = " ".join(found[0] for found in GRAMMAR.negated.finditer(clause.folded))
+    if says_money and not says_goods and any(TOPICS[each].search(refused) for each in ("exchange", "resend")):
+        return Remedy.REFUND
     if (
         act == "told"
         or (says_money and says_goods)
@@ -151,7 +154,9 @@ def remedy_in(clause: Clause, act: str) -> Remedy | None:
         or (max(money, goods) < WAVERS and not says_money and not says_goods)
     ):
         return None
-    return Remedy.REFUND if says_money and goods < SURE else _REMEDIES.get(act)
+    if says_money:
+        return Remedy.REFUND if goods < SURE else None
+    return _REMEDIES.get(act)
 
 
 def merged(claims: list[RequestClaim]) -> list[RequestClaim]:

@@ -40,17 +40,18 @@ def read_commands(message: Message, briefing: Briefing) -> list[RequestClaim]:
     status = details.status_in(re.split(r"から|\b(?:to|as)\b", folded)[-1])
     if status and not is_question and GRAMMAR.sets_status.search(folded):
         return [base.model_copy(update={"request": "set_status", "status": status})]
-    wanted = folded
+    wanted = _without_refused_verbs(folded)
     for clause in message.clauses:
-        wanted = wanted.replace(clause.folded, " ") if clause.acts.of("keep") >= 0.6 else wanted
+        words = _without_refused_verbs(clause.folded)
+        wanted = wanted.replace(words, " ") if clause.acts.of("keep") >= 0.6 else wanted
         if clause.acts.of("told", "background") >= 0.7 and any(each.asks for each in message.clauses):
             # 「クーポンの適用漏れで」 and 「16,500円のグローブ」 give neither the verb nor the sum.
-            wanted = wanted.replace(clause.folded, _without_verbs(without_amounts(clause.folded)))
+            wanted = wanted.replace(words, _without_verbs(without_amounts(words)))
     is_polite = bool(TOPICS["wish"].search(folded)) and not TOPICS["progress"].search(folded)
     if (
         (is_polite or not is_question)
         and not GRAMMAR.looks_up.search(folded)
-        and (verb := _verb(wanted) or _meant(message) or (find_sums(wanted) and _verb(folded)))
+        and (verb := _verb(wanted) or _meant(message) or _paid_in(wanted, folded))
     ):
         ground = ground_of(message.clauses)
         base.ground, base.ground_quote = ground.reason, ground.quote
@@ -97,6 +98,15 @@ def _without_verbs(folded: str) -> str:
     for verb in _VERBS:
         folded = TOPICS[verb].sub(" ", folded)
     return folded
+
+
+def _without_refused_verbs(folded: str) -> str:
+    return GRAMMAR.negated.sub(lambda found: " " if _verb(found[0]) else found[0], folded)
+
+
+def _paid_in(wanted: str, folded: str) -> str | None:
+    """A sum whose verb stands in the story around it."""
+    return _verb(_without_refused_verbs(folded)) if find_sums(wanted) or find_shares(wanted) else None
 
 
 def _meant(message: Message) -> str | None:
@@ -151,6 +161,9 @@ def _command(
     if order and said.count and not claim.lines and order.lines[0].quantity > 1 and len(order.lines) == 1:
         claim.order, claim.lines = order.id, [LineClaim(line=1, quantity=said.count)]
     claim.unsure = [Slot.ITEMS] * bool(said.tied and not claim.amount)
+    # Goods have no half: such words are about money too, and which is meant is asked.
+    if request == "return_exchange" and claim.share:
+        claim.remedy, claim.unsure = None, [*claim.unsure, Slot.REMEDY]
     claim.variant = details.variant(message) if verb == "exchange" else None
     if (
         len(claim.lines) == 1

@@ -241,7 +241,7 @@ def is_accounted_yes(message: Message, briefing: Briefing) -> bool:
     )
     agrees = any(each.acts.of("yes") >= _SURE and not each.folded.endswith("?") for each in message.clauses)
     said = [each for each in message.clauses if each.acts.of(*POLITE) < 0.5]
-    echoes = said and all(
+    echoes = bool(said) and all(
         e.acts.of(*GOODS, "cancel_order", "yes") >= _SURE and not e.is_question for e in said
     )
     is_followed = all(

@@ -7,7 +7,7 @@ from functools import cached_property
 from domain.orders import Order
 from domain.requests import Request
 from graphs.understanding.briefing import Briefing
-from graphs.understanding.claims import Claims, TalkClaim
+from graphs.understanding.claims import Claims, RequestClaim, TalkClaim
 from graphs.understanding.declarations import Catalogue, Declared
 from graphs.understanding.languages import GRAMMAR, TOPICS
 from graphs.understanding.local.claiming import Claiming, merged
@@ -26,7 +26,7 @@ from graphs.understanding.local.clauses import (
     best_of,
     family_of,
 )
-from graphs.understanding.local.grounds import tells
+from graphs.understanding.local.grounds import ground_of, tells
 from graphs.understanding.local.wish import LIKELY, SURE, WAVERS, Wish, name_of, refuses
 from graphs.understanding.parsing.addresses import find_addresses
 from tools.faq_search.wording import terms
@@ -105,15 +105,15 @@ class Wishes:
         if any(wish.act == "human" and wish.odds >= SURE for wish in wishes):
             return Claims.saying("person", self.message.words)
         sure = [wish for wish in wishes if self._is_sure(wish)]
-        if not sure:
+        if not sure or all(map(self._may_be_their_own, sure)):
             return Claims(talk=[self.unclear()])
         in_turn = sorted(sure, key=lambda wish: self.message.clauses.index(wish.clause))
         if self._gist and not self._declared(self._gist).writes:
             in_turn.sort(key=lambda wish: wish.act in PARCEL and self._gist not in PARCEL)
-        claims = (
-            Claiming(self.message, self.briefing, self._declared(e.act)).claims(e, sure) for e in in_turn
-        )
-        return Claims(requests=merged([claim for each in claims for claim in each]))
+        claims: list[RequestClaim] = []
+        for wish in in_turn:
+            claims += Claiming(self.message, self.briefing, self._declared(wish.act)).claims(wish, sure)
+        return Claims(requests=merged(claims))
 
     def unclear(self) -> TalkClaim:
         odds = Odds()
@@ -124,6 +124,16 @@ class Wishes:
         names = sorted(filter(self.catalogue.named, odds), key=odds.of, reverse=True)
         return TalkClaim(
             talk="unclear", quote=self.message.words, between=[e for e in names if odds[e] > 0.08]
+        )
+
+    def _may_be_their_own(self, wish: Wish) -> bool:
+        """ "Can I return it?" after a story about their goods may be a request."""
+        return (
+            wish.act == "faq"
+            and wish.odds < 1
+            and any(TOPICS[each].search(wish.clause.folded) for each in ("return", "exchange", "refund"))
+            and ground_of(self.message.clauses).reason is not None
+            and any(not order.is_unshipped for order in self.briefing.orders)
         )
 
     def _declared(self, act: str) -> Declared:

@@ -296,6 +296,27 @@ async def test_staff_commands(text, intent, fields):
     assert stated(request).items() >= {"intent": intent, **fields}.items()
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1001: no resend, just refund half",
+        "refund 50% on 1001, they don't want an exchange",
+        "1001は再送不要、半額返金で",
+        "1001、交換はせず半額返金して",
+    ],
+)
+async def test_a_deed_that_staff_rule_out_is_not_done(text):
+    [request] = await read(text, briefing(order("1001", "Cake"), from_staff=True))
+    assert (request.intent, float(request.share)) == ("refund", 0.5)
+
+
+async def test_a_remedy_that_a_customer_rules_out_is_not_proposed():
+    [request] = await read(
+        "注文1001のマグが割れていました。交換はやめて返金にしてください", briefing(order("1001", "マグ"))
+    )
+    assert request.remedy == "refund"
+
+
 async def test_staff_give_two_refunds_at_once():
     requests = await read("1001は500円、1002は800円返金して", briefing(from_staff=True))
     assert [(each.order_id, each.amount) for each in requests] == [("1001", 500), ("1002", 800)]
