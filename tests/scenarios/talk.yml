@@ -298,3 +298,13 @@
   steps:
     - customer: Please change the address of order 631 to Room 502, Maison Aoyama, 1-2-3 Jingumae, Shibuya-ku, Tokyo 150-0001, attention Yuki Sato
   expect: {questions: 0, says: ["Room 502, Maison Aoyama, 1-2-3 Jingumae", Yuki Sato]}
+
+- name: of entries that are equally near, the customer picks one by its title
+  orders: *lamp
+  faq:
+    - {question: "How much is shipping within Japan?", answer: It is 550 yen.}
+    - {question: "How much is shipping abroad?", answer: It is 2400 yen.}
+    - {question: "Do you wrap gifts?", answer: "Yes, for free."}
+  steps: [customer: "How much is shipping?"]
+  answers: {faq: "How much is shipping abroad?"}
+  expect: {questions: 1, says: [2400 yen], never_says: [550 yen], handoff: false}

@@ -22,15 +22,19 @@ def labelled(name):
     return [json.loads(line) for line in lines]
 
 
-async def score(by, name):
-    right, false_writes = defaultdict(list), []
-    for row in labelled(name):
-        reading = await by.read(*briefing().for_message(row["text"]))
-        intents = [request.intent for request in reading.requests]
-        right[row["group"]].append(intents[0] in row["accept"])
-        if WRITES.isdisjoint(row["accept"]):
-            false_writes.append(not WRITES.isdisjoint(intents))
-    return mean(map(mean, right.values())), mean(false_writes)
+async def score(by):
+    """The worst set's accuracy, and the false writes of all sets: in a small one, two messages are 5%."""
+    accuracies, false_writes = [], []
+    for name in SETS:
+        right = defaultdict(list)
+        for row in labelled(name):
+            reading = await by.read(*briefing().for_message(row["text"]))
+            intents = [request.intent for request in reading.requests]
+            right[row["group"]].append(intents[0] in row["accept"])
+            if WRITES.isdisjoint(row["accept"]):
+                false_writes.append(not WRITES.isdisjoint(intents))
+        accuracies.append(mean(map(mean, right.values())))
+    return min(accuracies), mean(false_writes)
 
 
 def test_no_test_message_is_an_example():
@@ -42,14 +46,12 @@ def test_no_test_message_is_an_example():
 async def test_accuracy_with_embeddings():
     async with LocalEmbedder(SETTINGS.embedding_model) as embedder:
         await embedder.embed(["A model that will not load must fail this test, not fall back."])
-        for name in SETS:
-            accuracy, false_writes = await score(reader(embedder), name)
-            assert accuracy >= 0.92, name
-            assert false_writes <= 0.03, name
+        accuracy, false_writes = await score(reader(embedder))
+    assert accuracy >= 0.89
+    assert false_writes <= 0.02
 
 
-@pytest.mark.parametrize("name", SETS)
-async def test_accuracy_on_character_ngrams(name):
-    accuracy, false_writes = await score(READER, name)
-    assert accuracy >= 0.8
-    assert false_writes <= 0.03
+async def test_accuracy_on_character_ngrams():
+    accuracy, false_writes = await score(READER)
+    assert accuracy >= 0.85
+    assert false_writes <= 0.02

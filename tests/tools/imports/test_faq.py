@@ -70,3 +70,16 @@ async def test_a_bad_file_changes_neither_entries_nor_revision(db, importer):
 )
 def test_markdown_has_a_question_under_each_heading(text, entries):
     assert [(question, answer) for _, question, answer in questions_and_answers(text)] == entries
+
+
+@pytest.mark.parametrize(
+    ("cell", "answer"),
+    [
+        ("<p>30&nbsp;days.</p><p>Keep the <b>box</b>.</p>", "30 days.\n\nKeep the box."),
+        ("See <a href='https://s/1'>the table</a>.", "See [the table](https://s/1)."),
+        ("Write <your name> if size < 3", "Write <your name> if size < 3"),
+    ],
+)
+async def test_html_becomes_text_and_other_brackets_stay(db, importer, cell, answer):
+    await import_faq(db, importer.file(f"id,question,answer\n1,Returns?,{cell}\n"))
+    assert (await stored(db))[0]["1"][1] == answer
