@@ -15,9 +15,12 @@ from graphs.flows.refund import RefundFlow
 from graphs.replies import Replies
 from graphs.supervisor import Supervisor
 from storage.tables import Conversation
-from tools.actions import delivery, errands, parcels, paying, trouble
-from tools.actions.cases import Complaint
+from tools.actions.conversations import sending
 from tools.actions.desk import Desk
+from tools.actions.orders import edits
+from tools.actions.parcels import review, tracking
+from tools.actions.parcels.cases import Complaint
+from tools.actions.payouts import execution
 from tools.faq_search import Faq
 
 
@@ -36,10 +39,10 @@ def job_handlers(
 
     @validate_call
     async def errand(operation_id: str, action: Action, asker: Asker) -> None:
-        await errands.run_errand(desk, operation_id, action, asker)
+        await edits.run_errand(desk, operation_id, action, asker)
 
     @validate_call
-    async def review(shipment_id: str, complaint: Complaint | None) -> None:
+    async def review_case(shipment_id: str, complaint: Complaint | None) -> None:
         await deliveries.review(shipment_id, complaint)
 
     return {
@@ -47,15 +50,15 @@ def job_handlers(
         "feed": partial(read_feed, desk),
         "turn": supervisor.take_turn,
         "notify": notify,
-        "deliver": partial(delivery.deliver, desk, subject_of),
-        "ticket.sync": partial(delivery.set_ticket_status, desk),
-        "ticket.summarise": partial(delivery.summarise_in_ticket, desk, partial(ticket_note, desk.rules)),
+        "deliver": partial(sending.deliver, desk, subject_of),
+        "ticket.sync": partial(sending.set_ticket_status, desk),
+        "ticket.summarise": partial(sending.summarise_in_ticket, desk, partial(ticket_note, desk.rules)),
         "errand": errand,
         "payout.advance": refunds.advance,
-        "payout.recheck": partial(paying.recheck, desk),
-        "case.review": review,
-        "case.announce": partial(trouble.announce_incident, desk),
-        "parcels.sync": partial(parcels.sync, desk),
+        "payout.recheck": partial(execution.recheck, desk),
+        "case.review": review_case,
+        "case.announce": partial(review.announce_incident, desk),
+        "parcels.sync": partial(tracking.sync, desk),
         "parcels.poll": chores.poll,
         "desk.tidy": chores.tidy,
         "desk.digest": chores.digest,

@@ -9,7 +9,7 @@ from bot.metrics import Metrics
 from bot.settings import JobSettings
 from storage.jobs import Job, Later, Retry
 from tools.actions.desk import Desk
-from tools.actions.failures import set_aside
+from tools.actions.staff.failed_jobs import set_aside
 from tools.services.errors import ServiceError, Unavailable
 
 log = structlog.get_logger()

@@ -11,9 +11,13 @@ from storage.checkpoints import Checkpoints
 from storage.jobs import Job, Lane
 from storage.retention import prune
 from storage.settings import RetentionSettings
-from tools.actions import acting, cases, conversations, delivery, parcels, paying, tasks
-from tools.actions.cards import NoticeKind, announce
+from tools.actions import conversations, tasks
+from tools.actions.conversations import sending
 from tools.actions.desk import Desk
+from tools.actions.parcels import cases, tracking
+from tools.actions.payouts import execution
+from tools.actions.proposals import confirmation
+from tools.actions.tasks.cards import NoticeKind, announce
 from tools.reports.figures import build_report
 
 TICK_SECONDS = 60
@@ -77,16 +81,16 @@ class Chores:
         ):
             return  # it waited behind a slow one, and a newer one is queued
         async with self.desk.db.write() as tx:
-            await paying.queue_rechecks(tx, self.desk)
-        await parcels.poll(self.desk)
+            await execution.queue_rechecks(tx, self.desk)
+        await tracking.poll(self.desk)
 
     async def tidy(self) -> None:
         rules = self.desk.rules
         async with self.desk.db.write() as tx:
-            await acting.expire_proposals(tx, rules)
+            await confirmation.expire_proposals(tx, rules)
             await tasks.chase(tx, rules)
             await conversations.chase_unanswered(tx, rules)
-            await delivery.release_quiet(tx, self.desk)
+            await sending.release_quiet(tx, self.desk)
             await conversations.close_silent(tx, rules)
 
     async def digest(self) -> None:

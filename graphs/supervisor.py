@@ -28,9 +28,9 @@ from graphs.replies import Replies
 from graphs.understanding.briefing import Briefing
 from graphs.understanding.parsing.mail import clean, language_of
 from graphs.understanding.reader import Reader
+from tools.actions.conversations.reply import private_route_of, route_of
 from tools.actions.desk import Desk
-from tools.actions.reply import private_route_of, route_of
-from tools.actions.turns import Answer, Turn, commit_turn, open_turn
+from tools.actions.turns.turn import Answer, Turn, commit_turn, open_turn
 from tools.context import Caller
 from tools.faq_search import Faq
 from tools.services.errors import Unavailable

@@ -4,7 +4,7 @@ from langchain_core.tools import tool
 
 from domain.conversations import MessageState
 from domain.outcomes import Event
-from tools.actions import notices
+from tools.actions.turns import notices
 from tools.context import caller
 
 

@@ -7,8 +7,8 @@ from langchain_core.tools import tool
 from domain.orders import Order, OrderQuery, OrderStatus, normal_email
 from domain.outcomes import Outcome, to_person
 from domain.tasks import Cause
-from tools.actions import proposals
 from tools.actions.orders import find_orders
+from tools.actions.proposals import offers
 from tools.context import caller
 
 
@@ -42,7 +42,7 @@ async def get_order_details(order_id: str) -> Order:
 @tool
 async def cancel_order(order_id: str) -> Outcome:
     """Propose to cancel and refund an order that has not shipped."""
-    return await proposals.cancellation(caller().desk, await caller().order(order_id))
+    return await offers.cancellation(caller().desk, await caller().order(order_id))
 
 
 @tool
@@ -51,7 +51,7 @@ async def update_order_status(order_id: str, status: OrderStatus) -> Outcome:
     order = await caller().order(order_id)
     if not caller().is_staff:
         return to_person(Cause.ORDER_CHANGE, order)
-    return await proposals.status_change(caller().desk, order, status)
+    return await offers.status_change(caller().desk, order, status)
 
 
 @tool
@@ -59,4 +59,4 @@ async def change_address(order_id: str, address: str | None = None, recipient: s
     """Propose another delivery address, with the name of its recipient if one was given."""
     order = await caller().order(order_id)
     caller().require_verified(order)
-    return proposals.address_change(order, address, recipient)
+    return offers.address_change(order, address, recipient)

@@ -14,8 +14,8 @@ from domain.tasks import Cause
 from domain.value import Mistake
 from storage import ledger
 from storage.tables import Payout
-from tools.actions import proposals
-from tools.actions.payouts import progress
+from tools.actions.payouts.transitions import progress
+from tools.actions.proposals import offers
 from tools.context import caller
 from tools.services.gateway import PaymentState, RefundState
 
@@ -38,19 +38,19 @@ async def process_refund(
     order = await me.order(order_id)
     if shipping_only:
         return (
-            await proposals.shipping_fee(me.desk, order)
+            await offers.shipping_fee(me.desk, order)
             if me.is_staff
             else to_person(Cause.NEEDS_JUDGEMENT, order)
         )
     if amount is not None and me.is_staff and remedy is Remedy.REFUND:
         named = _money(amount, order)
-        return await proposals.named_sum(me.desk, order, ActionKind.REFUND, named, reason, units)
+        return await offers.named_sum(me.desk, order, ActionKind.REFUND, named, reason, units)
     if order.is_unshipped:
         whole = remedy is Remedy.REFUND and units in (None, order.units)
-        return await proposals.cancellation(me.desk, order) if whole else to_person(Cause.ORDER_CHANGE, order)
+        return await offers.cancellation(me.desk, order) if whole else to_person(Cause.ORDER_CHANGE, order)
     async with me.desk.db.read() as session:
         units = (await ledger.balance(session, order)).within_reach(units)
-    return await proposals.remedy(me.desk, order, remedy, reason, units, variant, by_staff=me.is_staff)
+    return await offers.remedy(me.desk, order, remedy, reason, units, variant, by_staff=me.is_staff)
 
 
 @tool
@@ -82,10 +82,10 @@ async def issue_coupon(order_id: str, amount: Decimal | None = None) -> Outcome:
     me = caller()
     order = await me.order(order_id)
     if not me.is_staff:
-        return await proposals.apology_coupon(me.desk, order) or to_person(Cause.COUPON_REQUEST, order)
+        return await offers.apology_coupon(me.desk, order) or to_person(Cause.COUPON_REQUEST, order)
     if amount is None:
         return Outcome(say=Say.ASK_AMOUNT, order=order)
-    return await proposals.named_sum(me.desk, order, ActionKind.COUPON, _money(amount, order), None)
+    return await offers.named_sum(me.desk, order, ActionKind.COUPON, _money(amount, order), None)
 
 
 def _money(amount: Decimal, order: Order) -> Money:

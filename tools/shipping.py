@@ -9,7 +9,8 @@ from domain.findings import Finding, diagnose
 from domain.orders import Order
 from domain.outcomes import Outcome
 from domain.requests import Hours
-from tools.actions import parcels, proposals
+from tools.actions.parcels import tracking
+from tools.actions.proposals import offers
 from tools.context import caller
 
 
@@ -17,7 +18,7 @@ from tools.context import caller
 async def track_shipment(order_id: str) -> Order:
     """Ask the carrier where an order's parcels are now."""
     me = caller()
-    order = me.orders[order_id] = await parcels.track(me.desk, await me.order(order_id))
+    order = me.orders[order_id] = await tracking.track(me.desk, await me.order(order_id))
     return order
 
 
@@ -45,4 +46,4 @@ async def change_delivery_date(order_id: str, day: date | None = None, hours: Ho
 async def _book(order_id: str, kind: ActionKind, day: date | None, hours: Hours | None) -> Outcome:
     order = await caller().order(order_id)
     caller().require_verified(order)
-    return proposals.booking(caller().desk, order, kind, day, hours)
+    return offers.booking(caller().desk, order, kind, day, hours)

@@ -38,7 +38,7 @@ def restore(
 ) -> None:
     """Load a backup into a stopped shop, with payouts paused."""
     from storage import backup
-    from tools.actions.cards import NoticeKind, announce
+    from tools.actions.tasks.cards import NoticeKind, announce
 
     async def load(db: "Database", _: object) -> Counter[str]:
         copied = await backup.restore(db, file, replace=force)

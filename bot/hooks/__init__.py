@@ -11,7 +11,7 @@ from domain.value import Mistake
 from storage.jobs import Job
 from storage.transaction import mark
 from tools.actions.desk import Desk
-from tools.actions.inbox import take_in
+from tools.actions.turns.inbox import take_in
 from tools.services.errors import Forged
 
 log = structlog.get_logger()

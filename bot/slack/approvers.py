@@ -2,7 +2,7 @@ import asyncio
 
 from bot.slack.api import SlackApi
 from bot.slack.markup import is_group
-from tools.actions.refusals import Refusal
+from tools.actions.tasks.refusals import Refusal
 
 # A click must be answered, and its modal opened, within three seconds.
 LOOKUP_SECONDS = 2

@@ -11,18 +11,18 @@ from bot.slack.cards.card import Studio
 from bot.slack.modals import Form
 from domain.tasks import Cause, TaskKind, TaskState
 from storage.tables import Message, Payout, Row, Task
-from tools.actions import staff
 from tools.actions.desk import Desk
-from tools.actions.refusals import AlreadySettled, Gone
+from tools.actions.staff import clicks
+from tools.actions.tasks.refusals import AlreadySettled, Gone
 
 R = TypeVar("R", bound=Row)
 
 ON_A_ROW = {
-    Button.TAKE_OVER: staff.take_over,
-    Button.HAND_BACK: staff.hand_back,
-    Button.RESOLVE: staff.resolve,
-    Button.CLOSE_CASE: staff.close_case,
-    Button.NOTIFY_ALL: staff.notify_all,
+    Button.TAKE_OVER: clicks.take_over,
+    Button.HAND_BACK: clicks.hand_back,
+    Button.RESOLVE: clicks.resolve,
+    Button.CLOSE_CASE: clicks.close_case,
+    Button.NOTIFY_ALL: clicks.notify_all,
 }
 
 
@@ -43,7 +43,7 @@ class Clicks:
                 return modals.faq(self._words, row_id, question or "", reply.text)
             case Button.PAUSE | Button.RESUME:
                 await self._require_approver(user)
-                await staff.set_pause(self._desk, user, button is Button.PAUSE)
+                await clicks.set_pause(self._desk, user, button is Button.PAUSE)
             case _ if button in ON_A_ROW:
                 await ON_A_ROW[button](self._desk, row_id, user)
             case _:
@@ -54,18 +54,18 @@ class Clicks:
         desk, row_id, typed = self._desk, view["private_metadata"], partial(modals.typed, view)
         match form:
             case Form.REPLY:
-                await staff.reply_to_customer(desk, row_id, user, typed("reply"), view["id"])
+                await clicks.reply_to_customer(desk, row_id, user, typed("reply"), view["id"])
             case Form.FAQ:
                 await desk.db.submit(faq.saving(row_id, typed("question"), typed("answer")))
             case Form.EDIT | Form.COUPON:
                 await self._task(row_id, user)
-                await staff.accept(desk, row_id, user, text=typed("reply" if form is Form.EDIT else "code"))
+                await clicks.accept(desk, row_id, user, text=typed("reply" if form is Form.EDIT else "code"))
             case Form.REASON:
                 await self._task(row_id, user)
-                await staff.explain(desk, row_id, user, typed("reason"))
+                await clicks.explain(desk, row_id, user, typed("reason"))
             case Form.AMOUNT:
                 payout = await self._get(Payout, (await self._task(row_id, user)).payout_id)
-                await staff.accept(
+                await clicks.accept(
                     desk, row_id, user, amount=modals.typed_amount(view, payout.currency).minor
                 )
 
@@ -74,13 +74,13 @@ class Clicks:
         if button is Button.DONE and task.cause is Cause.COUPON_BY_HAND and is_theirs:
             return modals.coupon(self._words, task.id)
         if button in ACCEPTING:
-            await staff.accept(self._desk, task.id, user, clicked_at=at)
+            await clicks.accept(self._desk, task.id, user, clicked_at=at)
         elif button in DECLINING:
-            await staff.decline(self._desk, task.id, user)
+            await clicks.decline(self._desk, task.id, user)
             if task.kind is TaskKind.APPROVAL:
                 return modals.reason(self._words, task.id)
         elif button is Button.CLAIM:
-            await staff.claim(self._desk, task.id, user)
+            await clicks.claim(self._desk, task.id, user)
         elif task.state is not TaskState.OPEN:
             raise AlreadySettled(task.state, task.settled_by)
         elif button is Button.EDIT:

@@ -9,7 +9,7 @@ from domain.tasks import Cause
 from storage.database import Database
 from storage.jobs import Job, Lane
 from storage.tables import Message, Task
-from tools.actions.cards import show
+from tools.actions.tasks.cards import show
 from tools.faq_search.faq import Faq
 
 

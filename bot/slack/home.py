@@ -22,7 +22,7 @@ from storage.jobs import Job, Lane
 from storage.tables import Case, Conversation, Payout, Post, Task
 from tools.actions.desk import Desk
 from tools.actions.pause import is_paused
-from tools.actions.refusals import Refusal
+from tools.actions.tasks.refusals import Refusal
 from tools.reports import build_report
 from tools.services.errors import Refused
 

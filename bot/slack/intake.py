@@ -14,8 +14,8 @@ from domain.masking import mask_cards
 from domain.news import CustomerWrote, StaffWrote, Thread
 from domain.value import Value
 from storage.jobs import Job
-from tools.actions import inbox
 from tools.actions.desk import Desk
+from tools.actions.turns import inbox
 from tools.services.errors import Refused
 
 log = structlog.get_logger()

@@ -26,9 +26,15 @@ from bot.slack.markup import decode
 from bot.slack.modals import Form
 from bot.slack.words import Words
 from storage.database import Database
-from tools.actions import meanwhile
 from tools.actions.desk import Desk
-from tools.actions.refusals import AlreadySettled, AmountOutOfRange, OwnedByAnother, Refusal, WroteMeanwhile
+from tools.actions.payouts import meanwhile
+from tools.actions.tasks.refusals import (
+    AlreadySettled,
+    AmountOutOfRange,
+    OwnedByAnother,
+    Refusal,
+    WroteMeanwhile,
+)
 
 log = structlog.get_logger()
 

@@ -13,7 +13,7 @@ from domain.masking import mask_cards, mask_personal
 from domain.money import Money
 from domain.value import Mistake
 from storage.tables import Payout
-from tools.actions.refusals import Refusal
+from tools.actions.tasks.refusals import Refusal
 
 _WARNING = "warning:"
 _AMOUNT = re.compile(r"[¥\\$€£]?\s*((?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:\.\d{1,2})?)\s*円?")

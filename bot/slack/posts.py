@@ -10,8 +10,8 @@ from storage.database import Database
 from storage.shared_commit import SharedCommit
 from storage.tables import Conversation, Link, Message, Post, Task
 from storage.transaction import Tx
-from tools.actions.cards import show
 from tools.actions.tasks import open_tasks
+from tools.actions.tasks.cards import show
 
 
 class Saved(NamedTuple):

@@ -8,7 +8,7 @@ from graphs.agents.agent import Agent
 from graphs.agents.faq import look_up
 from graphs.agents.shipping import look_into, tracked
 from graphs.dialogue.matter import WHAT_HAPPENED, Matter
-from tools.actions.proposals import is_past_window
+from tools.actions.proposals.offers import is_past_window
 from tools.context import caller
 from tools.payment import check_payment_status, issue_coupon, process_refund
 

@@ -14,9 +14,9 @@ from graphs.understanding.briefing import Briefing
 from storage import ledger
 from storage.tables import Conversation, Payout, Task
 from tools.actions.orders import get_order
-from tools.actions.payouts import progress
+from tools.actions.payouts.transitions import progress
 from tools.actions.tasks import open_tasks
-from tools.actions.turns import Standing, Turn
+from tools.actions.turns.turn import Standing, Turn
 from tools.context import caller
 
 ALARMS = {Topic.LEGAL: Cause.LEGAL, Topic.INJURY: Cause.INJURY, Topic.FRAUD: Cause.FRAUD}

@@ -8,7 +8,7 @@ from domain.conversations import Memory, Role
 from domain.outcomes import Outcome, Say, to_person
 from domain.requests import Intent, Request, Slot, Topic
 from domain.tasks import Cause
-from tools.actions.turns import Turn
+from tools.actions.turns.turn import Turn
 
 QUESTIONS = {
     Say.ASK_REQUEST: Slot.REQUEST,

@@ -15,8 +15,8 @@ from graphs.understanding.parsing.text import SENTENCE
 from storage import ledger
 from storage.tables import Payout
 from tools.actions.orders import find_orders, get_order
-from tools.actions.payouts import progress
-from tools.actions.turns import Turn
+from tools.actions.payouts.transitions import progress
+from tools.actions.turns.turn import Turn
 from tools.context import caller
 
 _MOST_CITED = 5

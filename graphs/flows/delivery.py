@@ -20,12 +20,13 @@ from domain.payouts import NotPayable
 from domain.requests import Intent, Reason, Remedy, Request, Slot, Topic
 from domain.tasks import Cause
 from storage import ledger
-from tools.actions import proposals, trouble
-from tools.actions.cases import Complaint
 from tools.actions.desk import Desk
 from tools.actions.orders import get_order
-from tools.actions.payouts import progress
-from tools.actions.trouble import File, Plan
+from tools.actions.parcels import review
+from tools.actions.parcels.cases import Complaint
+from tools.actions.parcels.review import File, Plan
+from tools.actions.payouts.transitions import progress
+from tools.actions.proposals import offers
 from tools.services.carrier import TakesEnquiries
 from tools.services.errors import Refused, Unsupported
 
@@ -56,7 +57,7 @@ async def investigate_cause(state: Review, runtime: Runtime[Desk]) -> Review:
     desk, file = runtime.context, state["file"]
     order = await get_order(desk, file.shipment.order_id)
     if order and order.status is not OrderStatus.CANCELLED:
-        file = await trouble.with_other_payouts(desk, file, order)
+        file = await review.with_other_payouts(desk, file, order)
     finding = None if _is_closed(order) else state["finding"]
     return {"file": file, "order": order, "finding": finding, "doubt": _doubt(file, order, finding)}
 
@@ -105,7 +106,7 @@ async def escalate_to_human(state: Review) -> Review:
 
 
 async def close_case(state: Review, runtime: Runtime[Desk]) -> None:
-    await trouble.clear(runtime.context, state["file"], stop_watching=_is_closed(state["order"]))
+    await review.clear(runtime.context, state["file"], stop_watching=_is_closed(state["order"]))
 
 
 async def notify_customer(state: Review, runtime: Runtime[Desk]) -> None:
@@ -114,7 +115,7 @@ async def notify_customer(state: Review, runtime: Runtime[Desk]) -> None:
         return  # moving again after compensation: a person hears of it if it arrives
     told = await _notice(state, desk, order) if order else ()
     step = "reminder" if finding is Finding.ABSENT and told and not state["complaint"] else plan.step
-    await trouble.conclude(
+    await review.conclude(
         desk, state["file"], order, finding, replace(plan, step=step, tell=told), state["complaint"]
     )
 
@@ -198,7 +199,7 @@ async def _notice(state: Review, desk: Desk, order: Order) -> tuple[Outcome, ...
         )
     if file.incident and not file.incident.notified_by and not asked:
         return ()
-    coupon = await proposals.apology_coupon(desk, order, finding)
+    coupon = await offers.apology_coupon(desk, order, finding)
     return (about(Say.PARCEL_DELAYED), *contact, *([coupon] if coupon else []))
 
 
@@ -217,7 +218,7 @@ class DeliveryFlow:
         self._desk = desk
 
     async def review(self, shipment_id: str, complaint: Complaint | None = None) -> None:
-        if file := await trouble.open_file(self._desk, shipment_id):
+        if file := await review.open_file(self._desk, shipment_id):
             done = await self.graph.ainvoke({"file": file, "complaint": complaint}, context=self._desk)
             if complaint:
-                await trouble.answer_anyway(self._desk, shipment_id, done["order"], complaint)
+                await review.answer_anyway(self._desk, shipment_id, done["order"], complaint)

@@ -18,10 +18,10 @@ from langgraph.types import Command, interrupt
 from domain.orders import Order
 from domain.payouts import PayoutState
 from storage.tables import Payout
-from tools.actions import gate, payouts
 from tools.actions.desk import Desk
 from tools.actions.orders import get_order
-from tools.actions.paying import OnHold, Paying
+from tools.actions.payouts import gate, transitions
+from tools.actions.payouts.execution import OnHold, Paying
 from tools.services.errors import OutcomeUnknown
 
 State = PayoutState
@@ -95,7 +95,7 @@ async def notify(state: Refund, runtime: Runtime[Run]) -> None:
     run = runtime.context
     if run.payout.state in (State.SUCCEEDED, State.REJECTED):
         async with run.desk.db.write() as tx:
-            await payouts.report(tx, run.desk.rules, run.payout, run.order)
+            await transitions.report(tx, run.desk.rules, run.payout, run.order)
 
 
 def _wait_while(run: Run, *states: PayoutState) -> None:

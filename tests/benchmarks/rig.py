@@ -18,7 +18,7 @@ from storage.database import FILE
 from tests.benchmarks import shop
 from tests.benchmarks.process import started
 from tests.benchmarks.script import ScriptedModel
-from tools.actions.cards import NoticeKind
+from tools.actions.tasks.cards import NoticeKind
 
 PATIENCE_SECONDS = 60
 AT_REST = 0.02

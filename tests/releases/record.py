@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from bot.sandbox.stage import open_stage
 from domain.news import CustomerWrote
 from tests.shop import CUSTOMER, DELIVERED, ON_ITS_WAY, open_shop
-from tools.actions.inbox import receive
+from tools.actions.turns.inbox import receive
 from tools.imports.faq import load_faq
 
 

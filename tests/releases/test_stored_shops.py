@@ -17,8 +17,9 @@ from storage.database import open_database
 from storage.tables import Conversation, Link, Post, Row
 from storage.transfer import transfer
 from tests.shop import open_shop
-from tools.actions import meanwhile, staff
-from tools.actions.refusals import WroteMeanwhile
+from tools.actions.payouts import meanwhile
+from tools.actions.staff import clicks
+from tools.actions.tasks.refusals import WroteMeanwhile
 
 RELEASES = sorted(Path(__file__).parent.glob("*.zip"))
 
@@ -52,11 +53,11 @@ async def test_a_stored_shop_opens_whole_and_finishes_what_was_waiting(release, 
             )
             # The question that was waiting for its answer is from the same customer.
             with pytest.raises(WroteMeanwhile) as stop:
-                await staff.accept(shop.bot.desk, approval.id, APPROVER)
+                await clicks.accept(shop.bot.desk, approval.id, APPROVER)
             assert [each.text for each in stop.value.written] == ["How much is shipping?"]
             await meanwhile.note_shown(shop.bot.desk, stop.value, APPROVER, at=0)
-            await staff.accept(shop.bot.desk, approval.id, APPROVER)
-            await staff.accept(shop.bot.desk, goods.id, STAFF)
+            await clicks.accept(shop.bot.desk, approval.id, APPROVER)
+            await clicks.accept(shop.bot.desk, goods.id, STAFF)
             [proposed] = await shop.rows(Conversation, Conversation.email == "mio@example.com")
             await shop.slack.relay("yes", thread=proposed.ts)
             await shop.carrier("配達完了", "4")

@@ -14,7 +14,7 @@ from domain.money import Money
 from domain.payouts import PayoutState
 from domain.tasks import Said, TaskState
 from storage.tables import Conversation, Message, Payout, Task
-from tools.actions import meanwhile
+from tools.actions.payouts import meanwhile
 
 MOST_EARLIER = 5
 

@@ -11,7 +11,7 @@ from domain.masking import mask_personal
 from domain.report import Report
 from domain.tasks import TaskKind, TaskState
 from storage.tables import Case, Conversation, Notice, Payout, Post, Task
-from tools.actions.cards import NoticeKind
+from tools.actions.tasks.cards import NoticeKind
 
 MOST_CASES = 30
 

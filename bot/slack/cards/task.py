@@ -11,7 +11,7 @@ from bot.slack.words import Words
 from domain.masking import mask_personal
 from domain.tasks import TaskKind, TaskState
 from storage.tables import Conversation, Payout, Task
-from tools.actions import meanwhile
+from tools.actions.payouts import meanwhile
 
 
 async def task_card(studio: Studio, session: AsyncSession, task: Task) -> Card | None:

@@ -12,7 +12,7 @@ from domain.payouts import Assessment, Concern, Exposure, PayoutState, Risk
 from domain.requests import Reason
 from domain.tasks import Brief, TaskKind, TaskState
 from storage.tables import Case, Conversation, Message, Notice, Payout, Task, new_id
-from tools.actions.cards import Card, show
+from tools.actions.tasks.cards import Card, show
 
 HANA = "hana@example.com"
 ORDER = Order(

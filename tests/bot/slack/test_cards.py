@@ -17,7 +17,7 @@ from domain.requests import Hours
 from domain.tasks import Brief, Cause, Said, TaskKind, TaskState
 from storage.tables import Incident, ShipmentRow
 from tests.bot.slack.rows import ORDER, REFUND
-from tools.actions.cards import NoticeKind
+from tools.actions.tasks.cards import NoticeKind
 from tools.reports import build_report
 
 pytestmark = pytest.mark.usefixtures("running")

@@ -15,7 +15,13 @@ from domain.orders import OrderStatus
 from domain.payouts import Concern, PayoutState, Risk
 from domain.requests import Reason
 from domain.tasks import Cause, TaskKind, TaskState
-from tools.actions.refusals import AlreadySettled, AmountOutOfRange, OwnedByAnother, Refusal, WroteMeanwhile
+from tools.actions.tasks.refusals import (
+    AlreadySettled,
+    AmountOutOfRange,
+    OwnedByAnother,
+    Refusal,
+    WroteMeanwhile,
+)
 
 JA, EN = (Words(language, ZoneInfo("Asia/Tokyo")) for language in ("ja", "en"))
 TABLES = {

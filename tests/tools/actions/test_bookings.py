@@ -8,7 +8,7 @@ from domain.orders import Order
 from domain.outcomes import Say
 from domain.parcels import Shipment
 from domain.policy import Rules
-from tools.actions.proposals import booking
+from tools.actions.proposals.offers import booking
 
 MORNING = datetime.fromisoformat("2026-12-01T10:00+09:00")
 NIGHT = MORNING + timedelta(hours=10)

@@ -10,7 +10,7 @@ from domain.payouts import PayoutState
 from domain.tasks import TaskKind
 from storage.tables import Case, Conversation, Incident, Notice
 from tests.shop import DELIVERED, ON_ITS_WAY, open_shop
-from tools.actions import staff
+from tools.actions.staff import clicks
 from tools.services.errors import Unavailable
 
 BROKEN = "The kettle in order 801 arrived broken. Refund please."
@@ -83,10 +83,10 @@ async def test_an_edit_that_drops_the_terms_withdraws_the_proposal(drafting, edi
 
 async def test_the_pause_holds_payouts_and_replies_until_resumed(shop):
     await shop.customer(BROKEN)
-    await staff.set_pause(shop.bot.desk, APPROVER, True)
+    await clicks.set_pause(shop.bot.desk, APPROVER, True)
     await shop.customer("yes", "Where is order 801?")
     assert (shop.refunded, len(shop.replies)) == (0, 1)
-    await staff.set_pause(shop.bot.desk, APPROVER, False)
+    await clicks.set_pause(shop.bot.desk, APPROVER, False)
     await shop.bot.idle()
     assert shop.refunded == 4800
 

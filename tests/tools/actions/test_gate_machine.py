@@ -22,10 +22,12 @@ from graphs.flows.refund import RefundFlow
 from storage import ledger
 from storage.checkpoints import open_checkpoints
 from storage.database import open_database
-from tools.actions import conversations, payouts, staff, tasks
+from tools.actions import conversations, tasks
 from tools.actions.desk import Desk
 from tools.actions.orders import get_order
-from tools.actions.refusals import Refusal
+from tools.actions.payouts import transitions
+from tools.actions.staff import clicks
+from tools.actions.tasks.refusals import Refusal
 from tools.imports.orders import load_orders
 from tools.services.errors import OutcomeUnknown
 from tools.services.gateway import GatewayRefund, Payment, PaymentState, RefundState
@@ -111,7 +113,9 @@ class Gate(RuleBasedStateMachine):
             action = Balance(order).for_units(kind, {order.lines[0].id: count})
             async with self.db.write() as tx:
                 self.ids.append(
-                    payouts.request(tx, action, Asker(id="customer", conversation_id=self.conversation_id)).id
+                    transitions.request(
+                        tx, action, Asker(id="customer", conversation_id=self.conversation_id)
+                    ).id
                 )
 
         self.runner.run(confirm_a_proposal_that_knew_nothing_of_the_others())
@@ -138,12 +142,12 @@ class Gate(RuleBasedStateMachine):
     def race_clicks(self, pick, amount, rejects_first):
         async def approve(task):
             with suppress(Refusal):
-                await staff.accept(self.desk, task.id, "U0BOSS", amount=amount)
+                await clicks.accept(self.desk, task.id, "U0BOSS", amount=amount)
                 self.approved[task.payout_id] = amount
 
         async def reject(task):
             with suppress(Refusal):
-                await staff.decline(self.desk, task.id, "U0LEAD")
+                await clicks.decline(self.desk, task.id, "U0LEAD")
 
         async def race():
             async with self.db.read() as session:

@@ -9,7 +9,7 @@ from domain.payouts import Concern
 from domain.tasks import Cause, TaskKind
 from storage.tables import Message
 from tests.shop import CUSTOMER, DELIVERED, ON_ITS_WAY, open_shop
-from tools.actions.inbox import receive
+from tools.actions.turns.inbox import receive
 from tools.services.errors import Unavailable
 
 BROKEN = "The kettle in order 801 arrived broken. Refund please."

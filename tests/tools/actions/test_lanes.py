@@ -3,7 +3,7 @@ import asyncio
 from domain.news import CustomerWrote
 from storage.jobs import WORKERS, Lane
 from tests.shop import CUSTOMER, DELIVERED, open_shop
-from tools.actions.inbox import take_in
+from tools.actions.turns.inbox import take_in
 
 
 def wrote(email, text):

@@ -17,8 +17,8 @@ from storage.settings import RetentionSettings
 from storage.tables import Conversation, Message, Task
 from tests.shop import CUSTOMER, DELIVERED, ON_ITS_WAY, open_shop
 from tests.tools.actions.test_by_hand import on_files
-from tools.actions import staff
-from tools.actions.inbox import receive, take_in
+from tools.actions.staff import clicks
+from tools.actions.turns.inbox import receive, take_in
 
 CAMERA = {"order_id": "801", "item": "Camera", "price": 62000, **DELIVERED}
 BROKEN = "The camera in order 801 arrived broken. Refund please."
@@ -309,7 +309,7 @@ async def test_retention_keeps_the_words_while_it_waits_and_erase_leaves_none(wa
     desk = waiting.bot.desk
     await waiting.customer(WORKS, thread=2)
     for conversation in await waiting.rows(Conversation):
-        await staff.resolve(desk, conversation.id, STAFF)
+        await clicks.resolve(desk, conversation.id, STAFF)
     await waiting.wait(timedelta(days=2))
     async with open_checkpoints(desk.db) as checkpoints:
         await prune(desk.db, checkpoints, RetentionSettings(conversation_days=1))

@@ -7,8 +7,8 @@ import pytest
 from bot.sandbox.slack import STAFF
 from domain.tasks import Cause, TaskKind
 from tests.shop import DELIVERED, ON_ITS_WAY, open_shop
-from tools.actions import staff
-from tools.actions.refusals import StillOwed
+from tools.actions.staff import clicks
+from tools.actions.tasks.refusals import StillOwed
 from tools.services.errors import Unavailable
 
 BROKEN = "The kettle in order 801 arrived broken. Refund please."
@@ -77,7 +77,7 @@ async def test_an_unfinished_payout_cannot_be_dismissed(shop):
     await shop.customer("yes")
     [failed] = await shop.open_tasks(TaskKind.FAILED_JOB)
     with pytest.raises(StillOwed):
-        await staff.decline(shop.bot.desk, failed.id, STAFF)
+        await clicks.decline(shop.bot.desk, failed.id, STAFF)
     assert len(await shop.open_tasks(TaskKind.FAILED_JOB)) == 1
 
 
@@ -86,7 +86,7 @@ async def test_a_message_to_whoever_holds_the_conversation_is_chased_until_answe
     [hand_over] = await shop.open_tasks(TaskKind.HANDOVER)
 
     async def answer(text):
-        await staff.reply_to_customer(shop.bot.desk, hand_over.conversation_id, STAFF, text, text)
+        await clicks.reply_to_customer(shop.bot.desk, hand_over.conversation_id, STAFF, text, text)
 
     await answer("How can I help?")
     await shop.wait(timedelta(hours=2))

@@ -23,11 +23,12 @@ from domain.tasks import Cause
 from storage.jobs import Job
 from storage.tables import Conversation, Device, Link, Message, Payout, new_id
 from storage.transaction import Tx
-from tools.actions import conversations, parcels
-from tools.actions.cards import show
+from tools.actions import conversations
 from tools.actions.conversations import OUTREACH, STAFF_ONLY
 from tools.actions.desk import Desk
-from tools.actions.payouts import queue_recheck
+from tools.actions.parcels import tracking
+from tools.actions.payouts.transitions import queue_recheck
+from tools.actions.tasks.cards import show
 
 
 async def receive(desk: Desk, news: News | StaffWrote) -> None:
@@ -55,7 +56,7 @@ async def take_in(tx: Tx, rules: Rules, news: News | StaffWrote) -> None:
             if payout := await tx.get(Payout, news.operation_id):
                 queue_recheck(tx, payout)
         case ParcelScanned():
-            await parcels.record(tx, rules, [news.tracking])
+            await tracking.record(tx, rules, [news.tracking])
 
 
 async def _customer_wrote(tx: Tx, rules: Rules, news: CustomerWrote) -> None:

@@ -10,8 +10,8 @@ from storage.jobs import Job
 from storage.tables import Case, Payout, Task, new_id
 from storage.transaction import Tx
 from tools.actions import conversations, tasks
-from tools.actions.cards import show
-from tools.actions.events import report_back
+from tools.actions.conversations.events import report_back
+from tools.actions.tasks.cards import show
 
 BY_STAFF = "staff"
 NEEDS_BANK_DETAILS = "needs_customer"

@@ -10,12 +10,16 @@ from storage import ledger
 from storage.jobs import Job
 from storage.tables import Case, Conversation, Incident, Message, Payout, Row, Task
 from storage.transaction import Tx
-from tools.actions import acting, cases, conversations, decisions, failures, meanwhile, payouts, tasks
-from tools.actions.cards import NoticeKind, announce
+from tools.actions import conversations, tasks
+from tools.actions.conversations.reply import dispatch, reply
 from tools.actions.desk import Desk
+from tools.actions.parcels import cases
 from tools.actions.pause import PAUSED, is_paused
-from tools.actions.refusals import AlreadySettled, Gone, OwnedByAnother, Paused, SecondThoughts
-from tools.actions.reply import dispatch, reply
+from tools.actions.payouts import meanwhile, transitions
+from tools.actions.proposals import confirmation
+from tools.actions.staff import failed_jobs, task_results
+from tools.actions.tasks.cards import NoticeKind, announce
+from tools.actions.tasks.refusals import AlreadySettled, Gone, OwnedByAnother, Paused, SecondThoughts
 
 R = TypeVar("R", bound=Row)
 
@@ -39,17 +43,17 @@ async def accept(
             await _require_still_wanted(tx, task)
         match task.kind:
             case TaskKind.APPROVAL:
-                await decisions.approve(tx, task, user, amount)
+                await task_results.approve(tx, task, user, amount)
             case TaskKind.RETURN:
-                await decisions.received(tx, task)
+                await task_results.received(tx, task)
             case TaskKind.CHORE:
-                await decisions.done(tx, desk.rules, task, user, text)
+                await task_results.done(tx, desk.rules, task, user, text)
             case TaskKind.HANDOVER if task.conversation_id:
                 await conversations.hold(tx, await _require(tx, Conversation, task.conversation_id), user)
             case TaskKind.DRAFT if task.message_id:
                 await _send_draft(tx, desk, await _require(tx, Message, task.message_id), user, text)
             case TaskKind.DRAFT:
-                await acting.carry_out(tx, task)
+                await confirmation.carry_out(tx, task)
             case TaskKind.FAILED_JOB:
                 tx.defer(Job.model_validate(task.brief.job).model_copy(update={"once": None}))
         # Last, so that a click which would be refused anyway is told why.
@@ -61,9 +65,9 @@ async def decline(desk: Desk, task_id: str, user: str) -> None:
         task = await tasks.settle(tx, task_id, TaskState.DECLINED, user)
         match task.kind:
             case TaskKind.APPROVAL | TaskKind.RETURN:
-                await decisions.reject(tx, desk.rules, task, user)
+                await task_results.reject(tx, desk.rules, task, user)
             case TaskKind.CHORE:
-                await decisions.cannot(tx, desk.rules, task, user)
+                await task_results.cannot(tx, desk.rules, task, user)
             case TaskKind.DRAFT if task.message_id:
                 (await _require(tx, Message, task.message_id)).state = MessageState.DISCARDED
                 await tasks.lapse(tx, Task.message_id == task.message_id)
@@ -73,7 +77,7 @@ async def decline(desk: Desk, task_id: str, user: str) -> None:
                     tx, desk.rules, task.asker, Cause.NEEDS_JUDGEMENT, task.brief.order
                 )
             case TaskKind.FAILED_JOB:
-                await failures.dismiss(tx, desk.rules, task)
+                await failed_jobs.dismiss(tx, desk.rules, task)
 
 
 async def explain(desk: Desk, task_id: str, user: str, note: str) -> None:
@@ -142,7 +146,7 @@ async def set_pause(desk: Desk, user: str, paused: bool) -> None:
         announce(tx, NoticeKind.PAUSE, paused=paused, by=user)
         if not paused:
             for payout in await ledger.payouts(tx, ledger.IS_OPEN):
-                payouts.queue_advance(tx, payout)
+                transitions.queue_advance(tx, payout)
 
 
 async def notify_all(desk: Desk, incident_id: str, user: str) -> None:
@@ -164,7 +168,7 @@ async def _confirm(tx: Tx, desk: Desk, proposal: Task, user: str) -> None:
         raise OwnedByAnother(proposal.asker.id)
     if tx.now - proposal.created_at > timedelta(days=desk.rules.policy.proposal_days):
         raise AlreadySettled(TaskState.LAPSED, None)
-    await acting.confirm(tx, desk.rules, proposal.id, user)
+    await confirmation.confirm(tx, desk.rules, proposal.id, user)
 
 
 async def _require_still_wanted(tx: Tx, task: Task) -> None:

@@ -7,11 +7,11 @@ from domain.requests import Intent
 from domain.tasks import Brief, Cause, TaskKind
 from storage.tables import Conversation, Link, Message, new_id
 from storage.transaction import Tx
-from tools.actions.cards import show
 from tools.actions.conversations import queue_outward
 from tools.actions.desk import Desk
 from tools.actions.pause import is_paused
 from tools.actions.tasks import open_task
+from tools.actions.tasks.cards import show
 
 
 async def reply(

@@ -10,8 +10,10 @@ from domain.requests import Intent
 from domain.tasks import Brief, Cause, TaskKind, TaskState
 from storage.tables import Case, Conversation, Message, Task
 from storage.transaction import Tx
-from tools.actions import errands, payouts, tasks
+from tools.actions import tasks
 from tools.actions.conversations import withdraw_proposal
+from tools.actions.orders import edits
+from tools.actions.payouts import transitions
 
 
 async def propose(
@@ -62,8 +64,8 @@ async def expire_proposals(tx: Tx, rules: Rules) -> None:
 async def _start(tx: Tx, actions: Sequence[Action], asker: Asker) -> None:
     for action in actions:
         if not action.kind.is_payout:
-            errands.request(tx, action, asker)
+            edits.request(tx, action, asker)
             continue
-        payout = payouts.request(tx, action, asker)
+        payout = transitions.request(tx, action, asker)
         if asker.case_id:
             (await tx.get_one(Case, asker.case_id)).payout_id = payout.id

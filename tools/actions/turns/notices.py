@@ -6,9 +6,9 @@ from domain.conversations import CUSTOMER, ConversationState, MessageState, Rout
 from domain.outcomes import Event, Say
 from storage.tables import Conversation, Device
 from storage.transaction import Tx
-from tools.actions import acting
+from tools.actions.conversations.reply import note, private_route_of, reply
 from tools.actions.desk import Desk
-from tools.actions.reply import note, private_route_of, reply
+from tools.actions.proposals import confirmation
 
 
 async def to_customer(desk: Desk, event: Event, text: str) -> MessageState | None:
@@ -26,7 +26,7 @@ async def to_customer(desk: Desk, event: Event, text: str) -> MessageState | Non
             if outcome.remember:
                 conversation.memory = conversation.memory | {CUSTOMER: outcome.remember}
             if outcome.say is Say.PROPOSAL and outcome.action:
-                await acting.propose(tx, desk.rules, message, CUSTOMER, [outcome.action], outcome.order)
+                await confirmation.propose(tx, desk.rules, message, CUSTOMER, [outcome.action], outcome.order)
         return message.state
 
 

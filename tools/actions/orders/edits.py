@@ -13,8 +13,8 @@ from storage.jobs import Job
 from storage.tables import ShipmentRow, new_id
 from storage.transaction import Tx
 from tools.actions.conversations import hand_over
+from tools.actions.conversations.events import report_back
 from tools.actions.desk import Desk
-from tools.actions.events import report_back
 from tools.actions.orders import get_order, note_status
 from tools.actions.tasks import open_task
 from tools.services.carrier import BooksDeliveries, TakesEnquiries

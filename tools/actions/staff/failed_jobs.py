@@ -7,9 +7,9 @@ from storage.tables import Conversation, Payout, Task
 from storage.transaction import Tx
 from tools.actions import tasks
 from tools.actions.conversations import hand_over
-from tools.actions.delivery import mark_failed
+from tools.actions.conversations.sending import mark_failed
 from tools.actions.desk import Desk
-from tools.actions.refusals import StillOwed
+from tools.actions.tasks.refusals import StillOwed
 
 AWAITED = ("turn", "notify", "deliver")
 

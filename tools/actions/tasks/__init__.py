@@ -11,8 +11,8 @@ from domain.policy import Rules
 from domain.tasks import Brief, Cause, TaskKind, TaskState
 from storage.tables import Conversation, Message, Task, new_id
 from storage.transaction import Tx
-from tools.actions.cards import NoticeKind, announce, show
-from tools.actions.refusals import AlreadySettled, Gone
+from tools.actions.tasks.cards import NoticeKind, announce, show
+from tools.actions.tasks.refusals import AlreadySettled, Gone
 
 IS_OPEN = Task.state == TaskState.OPEN
 

@@ -13,9 +13,10 @@ from domain.policy import Rules
 from storage import shipments
 from storage.tables import Case, ShipmentRow
 from storage.transaction import Tx, mark
-from tools.actions import cases, tasks
-from tools.actions.carrier_reads import Read, read_batch, read_patiently
+from tools.actions import tasks
 from tools.actions.desk import Desk
+from tools.actions.parcels import cases
+from tools.actions.parcels.carrier_reads import Read, read_batch, read_patiently
 from tools.services.shop import ListsShipments
 
 BATCH = 500

@@ -19,9 +19,9 @@ from storage.tables import Conversation, Message, Payout, Seen, Task
 from storage.transaction import Tx
 from storage.waiting import CUSTOMERS_EMAIL, IS_WAITING
 from tools.actions import tasks
-from tools.actions.cards import show
 from tools.actions.desk import Desk
-from tools.actions.refusals import WroteMeanwhile
+from tools.actions.tasks.cards import show
+from tools.actions.tasks.refusals import WroteMeanwhile
 
 LATEST_ARRIVAL = timedelta(days=7)  # as far back as Slack is read after downtime
 

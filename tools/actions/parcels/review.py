@@ -16,11 +16,13 @@ from domain.tasks import Brief, Cause, TaskKind
 from storage import ledger, shipments
 from storage.tables import Case, Incident, Payout, ShipmentRow, Task
 from storage.transaction import Tx
-from tools.actions import acting, cases, conversations, tasks
-from tools.actions.cards import show
+from tools.actions import conversations, tasks
+from tools.actions.conversations.events import emit
 from tools.actions.desk import Desk
-from tools.actions.events import emit
 from tools.actions.orders import get_order
+from tools.actions.parcels import cases
+from tools.actions.proposals import confirmation
+from tools.actions.tasks.cards import show
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ async def conclude(
         parcel = file.shipment
         link = parcel.link or tracking_link(parcel.carrier, parcel.tracking_number)
         if plan.action:
-            await acting.act(
+            await confirmation.act(
                 tx, desk.rules, Brief(actions=(plan.action,), order=order), asker, (Intent.DELIVERY_PROBLEM,)
             )
         # Also in a second conversation that is told of the same trouble.

@@ -19,7 +19,7 @@ from storage.jobs import Job, Lane
 from storage.tables import Case, Conversation, Incident, Task, new_id
 from storage.transaction import Tx
 from tools.actions import conversations, tasks
-from tools.actions.cards import NoticeKind, announce, show
+from tools.actions.tasks.cards import NoticeKind, announce, show
 
 IS_OPEN = Case.resolved_at.is_(None)
 OUTAGE = (Task.cause == Cause.CARRIER_UNREACHABLE, Task.conversation_id.is_(None))

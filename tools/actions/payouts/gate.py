@@ -11,8 +11,8 @@ from domain.tasks import Cause, TaskKind
 from storage import ledger
 from storage.tables import Payout
 from storage.transaction import Tx
-from tools.actions import payouts
 from tools.actions.desk import Desk
+from tools.actions.payouts import transitions
 
 
 def still_stands(payout: Payout, order: Order) -> bool:
@@ -29,7 +29,7 @@ def still_stands(payout: Payout, order: Order) -> bool:
 
 async def refuse_changed(desk: Desk, payout_id: str, order: Order | None) -> Payout:
     async with _row(desk, payout_id) as (tx, payout):
-        await payouts.stop(tx, desk.rules, payout, order, Cause.ORDER_CHANGED)
+        await transitions.stop(tx, desk.rules, payout, order, Cause.ORDER_CHANGED)
     return payout
 
 
@@ -42,18 +42,18 @@ async def reserve(desk: Desk, payout_id: str, order: Order) -> Payout:
         try:
             (await ledger.balance(tx, order)).confirm(payout.action)
         except RefundedElsewhere:
-            await payouts.stop(tx, desk.rules, payout, order, Cause.FOREIGN_REFUND)
+            await transitions.stop(tx, desk.rules, payout, order, Cause.FOREIGN_REFUND)
         except AboveRemaining:
-            await payouts.stop(tx, desk.rules, payout, order, Cause.ORDER_CHANGED)
+            await transitions.stop(tx, desk.rules, payout, order, Cause.ORDER_CHANGED)
         except NotPayable as refusal:
             payout.note = "asked for already"
-            await payouts.move(tx, payout, PayoutState.REFUSED)
+            await transitions.move(tx, payout, PayoutState.REFUSED)
             held = await ledger.payouts(tx, Payout.order_id == order.id, ledger.HOLDS_VALUE)
-            await payouts.tell(tx, desk.rules, payout, explain(refusal, order, held))
+            await transitions.tell(tx, desk.rules, payout, explain(refusal, order, held))
         else:
             payout.state = PayoutState.RESERVED
             if payout.action.return_first:
-                await payouts.wait_for(
+                await transitions.wait_for(
                     tx, desk.rules, payout, order, PayoutState.AWAITING_RETURN, TaskKind.RETURN
                 )
     return payout
@@ -67,7 +67,7 @@ async def assess_risk(desk: Desk, payout_id: str, order: Order) -> Payout:
         exposure = await ledger.exposure(tx, payout, order, desk.rules)
         payout.assessment = assess(payout.action, exposure, desk.rules.policy)
         if payout.assessment.concerns:
-            await payouts.wait_for(
+            await transitions.wait_for(
                 tx, desk.rules, payout, order, PayoutState.AWAITING_APPROVAL, TaskKind.APPROVAL
             )
         else:
@@ -83,7 +83,7 @@ def explain(refusal: NotPayable, order: Order, held: list[Payout]) -> Outcome:
             return Outcome(say=Say.ABOVE_REMAINING, order=order, amount=refusal.remaining)
         case AlreadyOpen():
             still_open = (each for each in held if each.state is not PayoutState.SUCCEEDED)
-            return Outcome(say=Say.PAYOUT, order=order, payouts=tuple(map(payouts.progress, still_open)))
+            return Outcome(say=Say.PAYOUT, order=order, payouts=tuple(map(transitions.progress, still_open)))
     return Outcome(say=Say.NOTHING_LEFT, order=order)
 
 

@@ -21,11 +21,12 @@ from domain.tasks import Brief, Cause, TaskKind
 from storage import ledger
 from storage.tables import Payout
 from storage.transaction import Tx
-from tools.actions import conversations, payouts, tasks
+from tools.actions import conversations, tasks
 from tools.actions.desk import Desk
-from tools.actions.gate import still_stands
 from tools.actions.orders import get_order
 from tools.actions.pause import is_paused
+from tools.actions.payouts import transitions
+from tools.actions.payouts.gate import still_stands
 from tools.services.errors import OutcomeUnknown, Refused, Unsupported
 from tools.services.gateway import GatewayRefund, Payment, PaymentState, Refund, RefundState
 from tools.services.shop import CancelsOrders, Coupon, Resend, ResendsOrders
@@ -184,7 +185,7 @@ class Paying:
     async def _succeed(self, reference: str | None) -> None:
         async with self._row() as tx:
             self.payout.reference = reference
-            await payouts.move(tx, self.payout, PayoutState.SUCCEEDED)
+            await transitions.move(tx, self.payout, PayoutState.SUCCEEDED)
 
     async def _record(self, refund: GatewayRefund, gateway: str | None) -> None:
         rules = self.desk.rules
@@ -203,16 +204,18 @@ class Paying:
                 )
             state = PayoutState.SUCCEEDED if refund.state is RefundState.SUCCEEDED else PayoutState.PENDING
             if state is not payout.state:
-                payout.note = payouts.NEEDS_BANK_DETAILS if refund.state is RefundState.NEEDS_CUSTOMER else ""
-                await payouts.move(tx, payout, state)
-                await payouts.report(tx, rules, payout, self.order)
+                payout.note = (
+                    transitions.NEEDS_BANK_DETAILS if refund.state is RefundState.NEEDS_CUSTOMER else ""
+                )
+                await transitions.move(tx, payout, state)
+                await transitions.report(tx, rules, payout, self.order)
 
     async def _fail(self, tx: Tx, detail: str) -> None:
         """The money is still owed: correct what the customer was told, and have staff pay it another way."""
         payout, rules = self.payout, self.desk.rules
         was_told = payout.state in (PayoutState.SUCCEEDED, PayoutState.PENDING)
         payout.note = detail
-        await payouts.move(tx, payout, PayoutState.FAILED)
+        await transitions.move(tx, payout, PayoutState.FAILED)
         brief = Brief(
             actions=(payout.action.model_copy(update={"amount": payout.money}),),
             order=self.order,
@@ -221,12 +224,12 @@ class Paying:
         await tasks.open_task(
             tx, rules, TaskKind.CHORE, brief, payout.asker, cause=Cause.REFUND_FAILED, payout_id=payout.id
         )
-        outcome = Outcome(say=Say.REFUND_FAILED, payouts=(payouts.progress(payout),))
-        await payouts.tell(tx, rules, payout, outcome, also_to=self.order if was_told else None)
+        outcome = Outcome(say=Say.REFUND_FAILED, payouts=(transitions.progress(payout),))
+        await transitions.tell(tx, rules, payout, outcome, also_to=self.order if was_told else None)
 
     async def _stop(self, cause: Cause, detail: str = "") -> None:
         async with self._row() as tx:
-            await payouts.stop(tx, self.desk.rules, self.payout, self.order, cause, detail)
+            await transitions.stop(tx, self.desk.rules, self.payout, self.order, cause, detail)
 
     async def _leave_to_staff(self) -> None:
         by_hand = {ActionKind.COUPON: Cause.COUPON_BY_HAND, ActionKind.REPLACEMENT: Cause.RESEND_BY_HAND}
@@ -234,8 +237,8 @@ class Paying:
             Cause.CANCEL_BY_HAND if self._must_cancel else by_hand.get(self.payout.kind, Cause.REFUND_BY_HAND)
         )
         async with self._row() as tx:
-            self.payout.via = payouts.BY_STAFF
-            await payouts.wait_for(
+            self.payout.via = transitions.BY_STAFF
+            await transitions.wait_for(
                 tx, self.desk.rules, self.payout, self.order, PayoutState.WITH_STAFF, TaskKind.CHORE, cause
             )
 
@@ -263,8 +266,8 @@ async def queue_rechecks(tx: Tx, desk: Desk) -> None:
         tx, through_gateway, or_(Payout.state == PayoutState.PENDING, can_fail)
     ):
         if payout.settled_at is None:
-            payouts.queue_recheck(tx, payout)
+            transitions.queue_recheck(tx, payout)
         elif days := (tx.now - payout.settled_at).days:
             # After 1, 2, 4, 8 and 16 days, and on the last one.
             look = "last" if days == LATE_FAILURE_DAYS - 1 else days.bit_length()
-            payouts.queue_recheck(tx, payout, once=f"recheck:{payout.id}:{look}")
+            transitions.queue_recheck(tx, payout, once=f"recheck:{payout.id}:{look}")

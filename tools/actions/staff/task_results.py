@@ -9,11 +9,11 @@ from domain.requests import Intent
 from domain.tasks import Cause
 from storage.tables import Payout, Task
 from storage.transaction import Tx
-from tools.actions import errands, payouts
 from tools.actions.conversations import hand_over
-from tools.actions.events import emit
-from tools.actions.orders import note_status
-from tools.actions.refusals import AmountOutOfRange, NotClaimed, OwnedByAnother, OwnRequest
+from tools.actions.conversations.events import emit
+from tools.actions.orders import edits, note_status
+from tools.actions.payouts import transitions
+from tools.actions.tasks.refusals import AmountOutOfRange, NotClaimed, OwnedByAnother, OwnRequest
 
 
 async def approve(tx: Tx, task: Task, user: str, amount: int | None) -> None:
@@ -53,10 +53,14 @@ async def done(tx: Tx, rules: Rules, task: Task, user: str, reference: str | Non
             await note_status(tx, payout.order_id, OrderStatus.CANCELLED)
             await _resume(tx, payout, PayoutState.APPROVED)
         else:
-            payout.via, payout.reference, payout.note = payouts.BY_STAFF, reference or None, f"done by {user}"
+            payout.via, payout.reference, payout.note = (
+                transitions.BY_STAFF,
+                reference or None,
+                f"done by {user}",
+            )
             await _resume(tx, payout, PayoutState.SUCCEEDED)
     elif task.brief.actions:
-        await errands.finish(tx, rules, task.id, task.brief.actions[0], task.asker)
+        await edits.finish(tx, rules, task.id, task.brief.actions[0], task.asker)
     elif task.conversation_id:
         contacted = (Outcome(say=Say.CARRIER_CONTACTED, order=task.brief.order),)
         emit(
@@ -76,10 +80,10 @@ async def cannot(tx: Tx, rules: Rules, task: Task, user: str) -> None:
     order = task.brief.order
     if task.payout_id:
         payout = await tx.get_one(Payout, task.payout_id)
-        await payouts.stop(tx, rules, payout, order, Cause.NEEDS_JUDGEMENT)
-        payouts.queue_advance(tx, payout)
+        await transitions.stop(tx, rules, payout, order, Cause.NEEDS_JUDGEMENT)
+        transitions.queue_advance(tx, payout)
     elif task.brief.actions:
-        await errands.give_up(
+        await edits.give_up(
             tx, rules, task.id, task.brief.actions[0], task.asker, order, Cause.NEEDS_JUDGEMENT
         )
 
@@ -90,5 +94,5 @@ def _require_owner(task: Task, user: str) -> None:
 
 
 async def _resume(tx: Tx, payout: Payout, state: PayoutState) -> None:
-    await payouts.move(tx, payout, state)
-    payouts.queue_advance(tx, payout)
+    await transitions.move(tx, payout, state)
+    transitions.queue_advance(tx, payout)

@@ -16,7 +16,7 @@ from storage.jobs import Job, Lane
 from storage.tables import Conversation, Message, Payout, Task, new_id
 from storage.transaction import Tx
 from tools.actions import tasks
-from tools.actions.cards import show
+from tools.actions.tasks.cards import show
 
 STAFF_ONLY = "staff"
 OUTREACH = "outreach"

@@ -22,7 +22,7 @@ from domain.tasks import Cause
 from storage import ledger
 from storage.tables import Case, Payout
 from tools.actions.desk import Desk
-from tools.actions.gate import explain
+from tools.actions.payouts.gate import explain
 
 
 async def cancellation(desk: Desk, order: Order) -> Outcome:

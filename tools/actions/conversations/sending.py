@@ -10,8 +10,8 @@ from domain.tasks import Cause, TaskKind
 from storage.tables import Conversation, Device, Message, Task
 from storage.transaction import Tx
 from tools.actions.conversations import find_message, hand_over, sync_ticket
+from tools.actions.conversations.reply import dispatch, show_message, why_withheld, withhold
 from tools.actions.desk import Desk
-from tools.actions.reply import dispatch, show_message, why_withheld, withhold
 from tools.actions.tasks import open_tasks
 from tools.services.errors import Refused, Unavailable
 from tools.services.messaging import Comment, Mail, TicketStatus

@@ -16,10 +16,13 @@ from domain.tasks import TaskKind, TaskState
 from storage.jobs import Later
 from storage.tables import Conversation, Message, Task
 from storage.transaction import Tx
-from tools.actions import acting, cases, conversations, meanwhile, tasks
-from tools.actions.cards import NoticeKind, announce
+from tools.actions import conversations, tasks
+from tools.actions.conversations.reply import note, private_route_of, reply, route_of
 from tools.actions.desk import Desk
-from tools.actions.reply import note, private_route_of, reply, route_of
+from tools.actions.parcels import cases
+from tools.actions.payouts import meanwhile
+from tools.actions.proposals import confirmation
+from tools.actions.tasks.cards import NoticeKind, announce
 
 HISTORY = 6
 
@@ -202,7 +205,7 @@ async def _settle_proposal(tx: Tx, desk: Desk, turn: Turn, answer: Answer) -> No
     if not (turn.proposal and await tasks.open_tasks(tx, Task.id == turn.proposal.id)):
         return
     if Say.CONFIRMED in said:
-        await acting.confirm(tx, desk.rules, turn.proposal.id, turn.speaker)
+        await confirmation.confirm(tx, desk.rules, turn.proposal.id, turn.speaker)
     elif Say.DECLINED in said:
         await tasks.settle(tx, turn.proposal.id, TaskState.DECLINED, turn.speaker)
     elif answer.moves_on:
@@ -224,7 +227,7 @@ async def _say(
         if answer.cover_note and route is not route_of(desk, conversation):
             await reply(tx, desk, conversation, answer.cover_note, intents=intents)
     if actions:
-        await acting.propose(tx, desk.rules, message, turn.speaker, actions, proposals[0].order)
+        await confirmation.propose(tx, desk.rules, message, turn.speaker, actions, proposals[0].order)
     elif turn.proposal and answer.memory.asked and answer.memory.pending != turn.memory.pending:
         # A yes might now answer either the proposal or the new question.
         await conversations.withdraw_proposal(tx, conversation.id, turn.speaker)

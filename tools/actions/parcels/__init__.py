@@ -1,0 +1,1 @@
+"""Parcels, from the carrier's scan to the case that staff see."""

@@ -1,0 +1,1 @@
+"""Value that leaves the shop, from the ledger row to the gateway."""

@@ -1,0 +1,1 @@
+"""What people do to the tasks and conversations that they are shown."""
