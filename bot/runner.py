@@ -18,6 +18,10 @@ Handler = Callable[..., Awaitable[None]]
 LONGEST_WAIT = 300  # times the first
 
 
+class ProcessDied(Exception):
+    """A job's last attempt ended with its process. Any other failure sets the job aside at once."""
+
+
 class Runner:
     def __init__(
         self, desk: Desk, handlers: Mapping[str, Handler], settings: JobSettings, metrics: Metrics
@@ -28,6 +32,8 @@ class Runner:
         started = time.monotonic()
         with structlog.contextvars.bound_contextvars(job=job.name, conversation_id=job.conversation_id):
             try:
+                if failures >= self._settings.attempts:
+                    raise ProcessDied
                 await self._handlers[job.name](**job.args)
             except Later as later:
                 return Retry(later.seconds, failed=False)

@@ -1,9 +1,10 @@
 """The queue for several machines, on Procrastinate: a key is its lock, and a lane is its queue."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
-from typing import Any
+from datetime import UTC, datetime, timedelta
+from typing import Any, cast
 
 import structlog
 from procrastinate import App, BaseRetryStrategy, JobContext, PsycopgConnector, RetryDecision, jobs
@@ -22,6 +23,7 @@ log = structlog.get_logger()
 TASK = "madoguchi"
 POLL_SECONDS = 1.0  # finds what no notification announces, such as another worker's retry
 HEARTBEAT_SECONDS = 2.0
+APART_SECONDS = 0.25
 DEAD_SECONDS = 10.0  # a worker that loses the database gives its jobs up sooner than this
 
 # Procrastinate looks for an earlier job with the same lock at every fetch, and has no index for it.
@@ -181,12 +183,21 @@ class PostgresJobs:
                 if await self._manager.get_stalled_jobs(seconds_since_heartbeat=DEAD_SECONDS):
                     # Read again under the lock, or a job that was just handed on would be taken back.
                     async with postgres.alone(self._engine, postgres.Lock.RECOVERY):
-                        for job in await self._manager.get_stalled_jobs(seconds_since_heartbeat=DEAD_SECONDS):
-                            await self._manager.retry_job(job)
-                            log.warning("jobs.recovered", key=job.lock)
+                        await self._hand_on(
+                            await self._manager.get_stalled_jobs(seconds_since_heartbeat=DEAD_SECONDS)
+                        )
             except Exception as error:
                 log.warning("jobs.recovery_failed", error=repr(error.__cause__ or error))
             await asyncio.sleep(HEARTBEAT_SECONDS)
+
+    async def _hand_on(self, died: Iterable[jobs.Job]) -> None:
+        """Dying counts as a failure. They start apart, so that only the guilty one dies again."""
+        for place, job in enumerate(died):
+            failures = cast("int", job.task_kwargs["failures"]) + 1
+            async with self._engine.begin() as connection:
+                await connection.execute(CHANGE, {"id": job.id, "args": {"failures": failures}})
+            await self._manager.retry_job(job, datetime.now(UTC) + timedelta(seconds=place * APART_SECONDS))
+            log.warning("jobs.recovered", key=job.lock)
 
 
 def _wrapped(job: Job) -> jobs.Job:

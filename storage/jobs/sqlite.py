@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
@@ -16,6 +16,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from domain.value import Mistake
 from storage.columns import Instant
 from storage.jobs import WORKERS, Backlog, Job, Perform, Stored
+from storage.jobs.running import Running
 from storage.tables import JobRow
 
 log = structlog.get_logger()
@@ -35,13 +36,15 @@ FRESH = text("SELECT id, job, failures FROM jobs WHERE id > :last ORDER BY id")
 
 
 class SqliteJobs:
-    def __init__(self, read: Sessions, write: Sessions, lock_file: Path) -> None:
+    def __init__(self, read: Sessions, write: Sessions, file: Path) -> None:
         self._read, self._write = read, write
-        self._lock = FileLock(lock_file, thread_local=False)
+        self._lock = FileLock(f"{file}.lock", thread_local=False)
+        self._running_file = Path(f"{file}.running")
         self._lanes = {lane: asyncio.Semaphore(size) for lane, size in WORKERS.items()}
         self._queues: dict[str, deque[tuple[int, Job, int]]] = {}
         self._workers: set[asyncio.Task[None]] = set()
         self._finished: list[int] = []
+        self._one_suspect = asyncio.Lock()
         self._last_id = 0
         self._stored, self._idle, self._stopping = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self._dispatcher: asyncio.Task[None] | None = None
@@ -59,6 +62,15 @@ class SqliteJobs:
 
     async def start(self, perform: Perform) -> None:
         self._acquire("Stop it, or use PostgreSQL to run several.")
+        self._running = Running(self._running_file)
+        if died := self._running.job_ids:
+            log.warning("jobs.died_with_process", count=len(died))
+            async with self._write() as session:
+                await session.execute(
+                    update(JobRow).where(JobRow.id.in_(died)).values(failures=JobRow.failures + 1)
+                )
+            self._running.clear()
+        self._suspects = set(died)
         self._stopping.clear()
         self._last_id = 0
         self.wake()
@@ -157,10 +169,14 @@ class SqliteJobs:
 
     async def _attempt(self, queue: deque[tuple[int, Job, int]], perform: Perform) -> None:
         job_id, job, failures = queue[0]
-        async with self._lanes[job.lane]:
+        # Those that died together run one at a time, so that only the guilty one dies again.
+        alone = self._one_suspect if job_id in self._suspects else nullcontext()
+        async with alone, self._lanes[job.lane]:
             if self._stopping.is_set():
                 return
-            retry = await perform(job, failures)
+            with self._running.job(job_id):
+                retry = await perform(job, failures)
+        self._suspects.discard(job_id)
         if retry is None:
             queue.popleft()
             self._finished.append(job_id)
