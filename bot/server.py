@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST
-from sqlalchemy import text
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot import hooks
@@ -36,7 +35,7 @@ class Routes:
         bot = self._bot
         return _verdict(
             workers=bot.desk.db.jobs.is_running,
-            database=await self._database_answers(),
+            database=await self._database_takes_writes(),
             slack=bot.slack.is_connected,
         )
 
@@ -45,11 +44,12 @@ class Routes:
             body=await self._bot.metrics.render(), headers={"Content-Type": CONTENT_TYPE_LATEST}
         )
 
-    async def _database_answers(self) -> bool:
+    async def _database_takes_writes(self) -> bool:
+        """A full disk or a stuck lock still answers reads."""
         try:
-            async with asyncio.timeout(DATABASE_SECONDS), self._bot.desk.db.read() as session:
-                await session.execute(text("SELECT 1 FROM marks LIMIT 1"))
-        except (SQLAlchemyError, TimeoutError):
+            async with asyncio.timeout(DATABASE_SECONDS):
+                await self._bot.desk.db.probe()
+        except (SQLAlchemyError, OSError):
             return False
         return True
 

@@ -6,6 +6,7 @@ that reads and then writes, such as the cumulative limit, is atomic wherever it 
 
 import asyncio
 import json
+import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
@@ -36,6 +37,7 @@ class Database:
         self.jobs = self._jobs()
         self._line, self._turn = asyncio.Lock(), asyncio.Lock()
         self._submitted = SharedCommit(self._write_next, _defer)
+        self._probed = SharedCommit(self._write_next, _touch)
 
     @property
     def is_postgres(self) -> bool:
@@ -56,6 +58,10 @@ class Database:
         job.model_dump_json()  # one that cannot be stored fails here, and not the others with it
         await self._submitted.add(job)
 
+    async def probe(self) -> None:
+        """Commit a change, as storing a message would."""
+        await self._probed.add(None)
+
     @asynccontextmanager
     async def _write_next(self) -> AsyncIterator[Tx]:
         async with self._turn, Tx(self.engine, now=self.clock.now(), expire_on_commit=False) as tx:
@@ -73,7 +79,7 @@ class Database:
             from storage.jobs.postgres import PostgresJobs
 
             return PostgresJobs(self.engine)
-        return SqliteJobs(self.read, self.write, Path(f"{self.url.database}.lock"))
+        return SqliteJobs(self.read, self.write, Path(self.url.database or ""))
 
 
 @asynccontextmanager
@@ -91,6 +97,10 @@ async def open_database(folder: Path, clock: Clock, url: str | None = None) -> A
 
 async def _defer(tx: Tx, jobs: list[Job]) -> None:
     tx.defer(*jobs)
+
+
+async def _touch(tx: Tx, _: list[None]) -> None:
+    await tx.set_mark("probed", secrets.token_hex(4))
 
 
 async def _without_repeats(tx: Tx) -> list[Job]:
