@@ -20,7 +20,7 @@ from tools.actions.desk import Desk
 from tools.actions.orders import edits
 from tools.actions.parcels import review, tracking
 from tools.actions.parcels.cases import Complaint
-from tools.actions.payouts import execution
+from tools.actions.payouts import execution, reconciling
 from tools.faq_search import Faq
 
 
@@ -56,6 +56,7 @@ def job_handlers(
         "errand": errand,
         "payout.advance": refunds.advance,
         "payout.recheck": partial(execution.recheck, desk),
+        "ledger.reconcile": partial(reconciling.reconcile_and_tell, desk),
         "case.review": review_case,
         "case.announce": partial(review.announce_incident, desk),
         "parcels.sync": partial(tracking.sync, desk),

@@ -29,9 +29,10 @@ async def tick(desk: Desk, now: datetime) -> None:
     poll_slot = int(now.timestamp() // (desk.rules.parcels.poll_minutes * 60))
     async with desk.db.write() as tx:
         tx.defer(*polling(now, poll_slot), *catching_up(desk, minute))
-        tx.defer(_job("desk.tidy", minute), _job("faq.refresh", minute), _job("data.prune", today))
+        tx.defer(_job("desk.tidy", minute), _job("faq.refresh", minute))
+        tx.defer(_seldom("data.prune", today), _seldom("ledger.reconcile", today))
         if hours.is_business_day(today) and now >= hours.at(today, hours.opens):
-            tx.defer(_job("desk.digest", today), _job("desk.report", f"{today:%G-%V}"))
+            tx.defer(_seldom("desk.digest", today), _seldom("desk.report", f"{today:%G-%V}"))
 
 
 def polling(now: datetime, slot: int | None = None) -> list[Job]:
@@ -114,3 +115,8 @@ class Chores:
 def _job(name: str, slot: object, **args: str) -> Job:
     once = None if slot is None else f"{name}:{slot}"
     return Job(name=name, key=name, args=args, once=once, lane=Lane.BULK, recurs=True)
+
+
+def _seldom(name: str, slot: object) -> Job:
+    """The next is a day or a week away, so this one is retried."""
+    return _job(name, slot).model_copy(update={"recurs": False})

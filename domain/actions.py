@@ -3,6 +3,7 @@ import unicodedata
 from datetime import date
 from enum import StrEnum
 
+from domain.basis import Basis
 from domain.conversations import BOT, CUSTOMER
 from domain.money import Money
 from domain.orders import OrderStatus, Units
@@ -68,6 +69,10 @@ class Action(Value):
     day: date | None = None
     hours: Hours | None = None
     status: OrderStatus | None = None
+    basis: Basis | None = None
+    """The order as it was when this was offered. Release 0.1.0 stored none."""
+    found_at_gateway: bool = False
+    """Reconciling recorded it, so nothing says which items it was for."""
 
     @property
     def intent(self) -> Intent:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from domain.actions import Action, ActionKind, Item
+from domain.basis import Basis
 from domain.money import Money
 from domain.orders import Order, Units
 from domain.policy import Policy
@@ -94,6 +95,10 @@ class RefundedElsewhere(NotPayable):
     """The shop shows a refund that the ledger lacks."""
 
 
+class ClaimUnmatched(NotPayable):
+    """The order's lines have changed since an earlier payout, so nobody can tell which units it took."""
+
+
 @dataclass(frozen=True)
 class Claim:
     """An earlier payout that holds part of an order."""
@@ -112,8 +117,7 @@ class Balance:
 
     @property
     def free_units(self) -> Units:
-        taken = sum((Counter(claim.action.units) for claim in self.claims), Counter[str]())
-        return dict(Counter(self.order.units) - taken)
+        return dict(Counter(self.order.units) - self._taken_units)
 
     @property
     def remaining(self) -> int:
@@ -126,7 +130,15 @@ class Balance:
 
     @property
     def has_foreign_refund(self) -> bool:
-        return self.order.refunded > self._claimed(ActionKind.REFUND, ActionKind.CANCELLATION)
+        found = any(claim.action.found_at_gateway for claim in self.claims)
+        return found or self.order.refunded > self._claimed(ActionKind.REFUND, ActionKind.CANCELLATION)
+
+    @property
+    def has_unmatched_claim(self) -> bool:
+        bases = (claim.action.basis for claim in self.claims if claim.action.units)
+        return not self._taken_units <= Counter(self.order.units) or any(
+            basis and not basis.has_same_goods(self.order) for basis in bases
+        )
 
     def within_reach(self, units: Units | None) -> Units:
         """What is left of these, or of the whole order. With nothing left, all of them, to be refused."""
@@ -143,6 +155,8 @@ class Balance:
             for claim in self.claims
         ):
             raise AlreadyOpen
+        if self.has_unmatched_claim:
+            raise ClaimUnmatched
         free = self.free_units
         if not units or any(count > free.get(line_id, 0) for line_id, count in units.items()):
             raise self._taken(units)
@@ -172,6 +186,7 @@ class Balance:
             units=units,
             items=tuple(Item(name=line.name, quantity=units[line.id]) for line in lines),
             reason=reason,
+            basis=Basis.of(self.order),
         )
 
     def for_amount(self, kind: ActionKind, amount: Money, reason: Reason | None = None) -> Action:
@@ -188,7 +203,9 @@ class Balance:
             raise AlreadyOpen
         if not 0 < amount.minor <= room or amount.currency != self.order.currency:
             raise AboveRemaining(self.order.money(max(room, 0)))
-        return Action(kind=kind, order_id=self.order.id, amount=amount, reason=reason)
+        return Action(
+            kind=kind, order_id=self.order.id, amount=amount, reason=reason, basis=Basis.of(self.order)
+        )
 
     def for_shipping(self) -> Action:
         """The refund of the shipping fee alone. A later cancellation does not pay it again."""
@@ -209,6 +226,10 @@ class Balance:
         assert price
         if price != action.amount:
             raise AboveRemaining(price)
+
+    @property
+    def _taken_units(self) -> Counter[str]:
+        return sum((Counter(claim.action.units) for claim in self.claims), Counter[str]())
 
     @property
     def _unclaimed_fee(self) -> int:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from domain.actions import Action
+from domain.basis import Change
 from domain.conversations import Role
 from domain.news import Attachment, Thread
 from domain.orders import Order
@@ -54,6 +55,7 @@ class Cause(StrEnum):
     SECOND_THOUGHTS = "second_thoughts"
     UNANSWERED = "unanswered"
     ORDER_CHANGED = "order_changed"
+    CLAIM_UNMATCHED = "claim_unmatched"
     FOREIGN_REFUND = "foreign_refund"
     UNKNOWN_STATUS = "unknown_status"
     SERVICE_REFUSED = "service_refused"
@@ -77,6 +79,7 @@ class Cause(StrEnum):
     SET_STATUS = "set_status"
     CONTACT_CARRIER = "contact_carrier"
     REFUND_FAILED = "refund_failed"
+    CHECK_WHAT_WAS_DONE = "check_what_was_done"
     # Drafts
     DRAFT_MODE = "draft_mode"
     PAUSED = "paused"
@@ -147,6 +150,8 @@ class Brief(Value):
     link: str | None = None
     """The carrier's own page."""
     job: dict[str, Any] | None = None
+    changes: tuple[Change, ...] = ()
+    """How the order differs from the one that its payout was priced on."""
 
     # These two grow while it is open. They hold ids, so the words are erased with their conversation.
     late: tuple[str, ...] = ()

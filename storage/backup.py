@@ -1,8 +1,11 @@
 """A backup is a SQLite shop in a zip file, whichever database it came from or goes to."""
 
+import asyncio
 import os
+import sqlite3
 import zlib
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
@@ -12,7 +15,8 @@ from storage import checkpoints, database
 from storage.database import Database, open_database
 from storage.transfer import is_empty, transfer
 
-FILES = (database.FILE, checkpoints.FILE)
+FILES = {database.FILE: ("alembic_version", "ledger"), checkpoints.FILE: ("checkpoints", "writes")}
+"""Each with tables that it has in every release."""
 
 
 async def back_up(db: Database, file: Path) -> Counter[str]:
@@ -36,6 +40,7 @@ async def restore(db: Database, file: Path, *, replace: bool = False) -> Counter
             raise Mistake("This shop already holds data. Add --force to replace all of it with the backup.")
         with TemporaryDirectory(dir=db.folder, prefix=".restore-") as scratch:
             _unpack(file, Path(scratch))
+            await asyncio.to_thread(_require_whole, file, Path(scratch))
             async with open_database(Path(scratch), db.clock) as copy:
                 return await transfer(copy, db, paused=True)
 
@@ -60,3 +65,17 @@ def _unpack(file: Path, folder: Path) -> None:
         raise Mistake(f"{file} is not a Madoguchi backup, or is damaged. Nothing was changed.") from None
     except OSError as error:
         raise Mistake(f"Cannot unpack {file}: {error.strerror}.") from None
+
+
+def _require_whole(file: Path, folder: Path) -> None:
+    """SQLite takes an empty file for an empty database, which would then replace the shop."""
+    for name, tables in FILES.items():
+        try:
+            with closing(sqlite3.connect(folder / name)) as connection:
+                (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+                for table in tables:
+                    connection.execute(f"SELECT 1 FROM {table} LIMIT 1")
+        except sqlite3.DatabaseError as error:
+            verdict = str(error)
+        if (why := " ".join(verdict.split())) != "ok":
+            raise Mistake(f"{name} in {file} is empty or damaged ({why}). Nothing was changed.")

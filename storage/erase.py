@@ -67,7 +67,8 @@ def _refuse_if_owed(customer: Footprint) -> None:
 
 async def _remove_rows(tx: Tx, customer: Footprint) -> Counter[str]:
     for payout in customer.payouts:
-        payout.action = payout.action.model_copy(update={"address": None, "recipient": None})
+        basis = payout.action.basis and payout.action.basis.model_copy(update={"owner": ""})
+        payout.action = payout.action.model_copy(update={"address": None, "recipient": None, "basis": basis})
         payout.note, payout.conversation_id, payout.case_id = "", None, None
     notices = [
         notice.id

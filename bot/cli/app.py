@@ -9,7 +9,7 @@ ORDER = (
     *("demo", "init", "import", "doctor", "run"),  # getting started
     *("orders", "ledger", "report"),  # looking in
     *("simulate", "understand", "ask"),  # trying things out
-    *("backup", "restore", "migrate", "erase"),  # looking after the data
+    *("backup", "restore", "reconcile", "migrate", "erase"),  # looking after the data
 )
 
 

@@ -38,16 +38,19 @@ def restore(
 ) -> None:
     """Load a backup into a stopped shop, with payouts paused."""
     from storage import backup
+    from tools.actions.pause import RESTORED
+    from tools.actions.tasks import redraw_open
     from tools.actions.tasks.cards import NoticeKind, announce
 
     async def load(db: "Database", _: object) -> Counter[str]:
         copied = await backup.restore(db, file, replace=force)
         async with db.write() as tx:
-            announce(tx, NoticeKind.PAUSE, paused=True, by="restore")
+            announce(tx, NoticeKind.PAUSE, paused=True, by=RESTORED)
+            await redraw_open(tx)
         return copied
 
     typer.echo(f"Restored. {summary(with_shop(load))}.")
     typer.echo(
-        "Payouts are paused, because the ledger lacks whatever was paid after the backup. Compare "
-        "`madoguchi ledger` with the payment provider's refunds; then an approver resumes in Slack."
+        "Payouts are paused, because the ledger lacks whatever was paid after the backup. Import any newer "
+        "orders, and run `madoguchi reconcile`; then an approver resumes in Slack."
     )

@@ -10,8 +10,7 @@ def ticket_note(rules: Rules, hand_over: Task) -> str:
     if order := brief.order:
         items = ", ".join(f"{line.name} × {line.quantity}" for line in order.lines)
         total = order.money(order.total).format(rules.desk.language)
-        lines.append(
-            f"{words('fact.order')}: {order.id} / {words(f'order_status.{order.status}')} / {items} / {total}"
-        )
+        number, status = words("format.order", number=order.id), words(f"order_status.{order.status}")
+        lines.append(f"{number} / {status} / {items} / {total}")
     lines += [f"{words(f'speaker.{said.role}')}: {said.text[:300]}" for said in brief.transcript]
     return "\n".join(filter(None, lines))

@@ -20,7 +20,7 @@ from domain.payouts import PayoutState
 from storage.tables import Payout
 from tools.actions.desk import Desk
 from tools.actions.orders import get_order
-from tools.actions.payouts import gate, transitions
+from tools.actions.payouts import by_hand, gate, transitions
 from tools.actions.payouts.execution import OnHold, Paying
 from tools.services.errors import OutcomeUnknown
 
@@ -42,8 +42,8 @@ class Run:
 
 async def verify_order(state: Refund, runtime: Runtime[Run]) -> None:
     run = runtime.context
-    if run.payout.state is State.REQUESTED and not (run.order and gate.still_stands(run.payout, run.order)):
-        run.payout = await gate.refuse_changed(run.desk, state["payout_id"], run.order)
+    if run.payout.state is State.REQUESTED:
+        run.payout = await gate.verify(run.desk, state["payout_id"], run.order, State.REQUESTED)
 
 
 async def calculate_refund(state: Refund, runtime: Runtime[Run]) -> None:
@@ -59,11 +59,10 @@ async def await_return(state: Refund, runtime: Runtime[Run]) -> None:
 async def assess_risk(state: Refund, runtime: Runtime[Run]) -> None:
     run = runtime.context
     if run.payout.state is State.RESERVED:
-        run.payout = await (
-            gate.assess_risk(run.desk, state["payout_id"], run.order)
-            if run.order
-            else gate.refuse_changed(run.desk, state["payout_id"], None)
-        )
+        run.payout = await gate.verify(run.desk, state["payout_id"], run.order, State.RESERVED)
+    if run.order and run.payout.state is State.RESERVED:
+        run.payout = await gate.assess_risk(run.desk, state["payout_id"], run.order)
+    _wait_while(run, State.RESERVED)
 
 
 async def auto_approve(state: Refund) -> None:
@@ -76,6 +75,8 @@ async def human_approval(state: Refund, runtime: Runtime[Run]) -> None:
 
 async def execute_or_reject(state: Refund, runtime: Runtime[Run]) -> None:
     run = runtime.context
+    if run.payout.state is State.WITH_STAFF:
+        run.payout = await by_hand.follow_up(run.desk, state["payout_id"], run.order)
     if run.payout.state in (State.APPROVED, State.SENDING):
         # Read again: an approval may be days old.
         if order := await get_order(run.desk, run.payout.order_id):
@@ -86,7 +87,7 @@ async def execute_or_reject(state: Refund, runtime: Runtime[Run]) -> None:
         elif run.payout.state is State.SENDING:
             raise OutcomeUnknown("shop", f"order {run.payout.order_id} is gone, and may have been paid")
         else:
-            run.payout = await gate.refuse_changed(run.desk, state["payout_id"], None)
+            run.payout = await gate.verify(run.desk, state["payout_id"], None, State.APPROVED)
     _wait_while(run, State.APPROVED, State.SENDING, State.WITH_STAFF)
 
 

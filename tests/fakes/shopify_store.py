@@ -160,7 +160,13 @@ class Store:
             else []
         )
         order["transactions"] += moves
-        order["refunds"].append({"id": self.gid("Refund"), "note": note, "transactions": connection(moves)})
+        order["refunds"].append(
+            {"id": self.gid("Refund"), "note": note, "createdAt": now(), "transactions": connection(moves)}
+        )
+        if amount and status == "SUCCESS":
+            is_all = self.refunded(number) >= amount_of(order["totalReceivedSet"])
+            order["displayFinancialStatus"] = "REFUNDED" if is_all else "PARTIALLY_REFUNDED"
+            order["updatedAt"] = now()
         return order["refunds"][-1]
 
     def refunded(self, number=None):

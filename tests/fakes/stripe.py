@@ -97,7 +97,7 @@ class FakeStripe(FakeServer):
             "GET /payment_intents": lambda params: page(list(self.intents.values()), params),
             "GET /payment_intents/{id}": lambda params: lookup(self.intents, params["id"]),
             "GET /charges/{id}": lambda params: lookup(self.charges, params["id"]),
-            "GET /refunds": lambda params: page(self.refunds, params, "charge", "payment_intent"),
+            "GET /refunds": self._list_refunds,
             "POST /refunds": self._create_refund,
             "GET /coupons/{id}": lambda params: lookup(self.coupons, params["id"]),
             "POST /coupons": self._create_coupon,
@@ -137,6 +137,12 @@ class FakeStripe(FakeServer):
             payment_id = lookup(self.intents, payment_id)["latest_charge"]
         return lookup(self.charges, payment_id)
 
+    def _list_refunds(self, params):
+        since = int(params.get("created", {}).get("gte", 0))
+        return page(
+            [each for each in self.refunds if each["created"] >= since], params, "charge", "payment_intent"
+        )
+
     def _create_refund(self, params):
         charge = self._charge_of(params.get("payment_intent") or params["charge"])
         left = charge["amount"] - self.refunded(charge["id"])
@@ -149,6 +155,7 @@ class FakeStripe(FakeServer):
         refund = {
             "id": f"re_{next(self._ids)}",
             "object": "refund",
+            "created": int(time.time()),
             "amount": amount,
             "currency": charge["currency"],
             "charge": charge["id"],

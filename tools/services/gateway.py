@@ -1,5 +1,7 @@
+from collections.abc import AsyncIterator
+from datetime import datetime
 from enum import StrEnum
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from domain.money import Money
 from domain.orders import Order, Units
@@ -39,6 +41,16 @@ class GatewayRefund(Value):
     amount: Money
     state: RefundState
     detail: str = ""
+    made_at: datetime | None = None
+
+
+class ListedRefund(Value):
+    """With whatever the gateway knows of its order."""
+
+    refund: GatewayRefund
+    order_id: str | None = None
+    payment_ids: tuple[str, ...] = ()
+    """Each name that the refunded payment goes by."""
 
 
 class Payment(Value):
@@ -56,3 +68,9 @@ class Gateway(Protocol):
     async def payment(self, order: Order) -> Payment: ...
 
     async def refund(self, order: Order, refund: Refund) -> GatewayRefund: ...
+
+
+@runtime_checkable
+class ListsRefunds(Protocol):
+    def refunds_since(self, since: datetime) -> AsyncIterator[ListedRefund]:
+        """Anyone's refunds, on any order. Older ones may be among them."""

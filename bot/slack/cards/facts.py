@@ -6,6 +6,7 @@ from bot.slack.blocks import Blocks, aside, clip, plain, titled
 from bot.slack.markup import link
 from bot.slack.words import Words
 from domain.actions import Action
+from domain.basis import Change, Fact
 from domain.money import Money
 from domain.news import Attachment
 from domain.orders import Order
@@ -65,6 +66,20 @@ def order_facts(words: Words, order: Order | None) -> Blocks:
         *(words.fact("parcel", parcel) for parcel in parcels),
     )
     return titled(order_number(words, order.id) or "", lines)
+
+
+def changes(words: Words, found: Sequence[Change]) -> Blocks:
+    def side(change: Change, value: str) -> str:
+        if change.fact is Fact.STAGE:
+            return words(f"order_status.{value}")
+        return clip(value, 120) or words("change.nothing")
+
+    lines = [
+        "• " + words(f"change.{each.fact}", was=side(each, each.was), now=side(each, each.now))
+        for each in found[:MOST_ITEMS]
+    ]
+    more = words("format.more", count=len(found) - MOST_ITEMS) if len(found) > MOST_ITEMS else None
+    return titled(words("change.title"), plain(*lines, more))
 
 
 def transcript(words: Words, said: Sequence[Said]) -> Blocks:

@@ -3,11 +3,13 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.slack.blocks import aside, plain, rich, title
 from bot.slack.cards.card import Card, Studio
+from bot.slack.cards.differences import differences_card
 from bot.slack.cards.parcels import case_heading
 from bot.slack.cards.report import report_card
 from bot.slack.cards.task import task_heading
 from bot.slack.markup import mention
 from domain.masking import mask_personal
+from domain.reconciliation import Difference
 from domain.report import Report
 from domain.tasks import TaskKind, TaskState
 from storage.tables import Case, Conversation, Notice, Payout, Post, Task
@@ -23,6 +25,10 @@ async def notice_card(studio: Studio, session: AsyncSession, notice: Notice) -> 
             return await _chase(studio, session, facts["task_id"], escalated=facts["escalated"])
         case NoticeKind.DIGEST:
             return await _digest(studio, session, facts["case_ids"])
+        case NoticeKind.DIFFERENCES:
+            return differences_card(
+                studio, [Difference.model_validate(each) for each in facts["differences"]]
+            )
         case NoticeKind.PAUSE:
             return _pause(studio, facts["by"], paused=facts["paused"])
         case NoticeKind.MODEL_DOWN:

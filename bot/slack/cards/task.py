@@ -27,6 +27,7 @@ async def task_card(studio: Studio, session: AsyncSession, task: Task) -> Card |
     blocks = [
         *title(heading),
         *plain(_instruction(words, task) if task.state is TaskState.OPEN else None),
+        *facts.changes(words, task.brief.changes),
         *_work(words, task, payout),
         *facts.transcript(words, task.brief.transcript),
         *facts.order_facts(words, task.brief.order),

@@ -1,12 +1,14 @@
 """Who has a conversation: the bot, nobody yet, a person, or is it over."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement, bindparam, or_, select
 from sqlalchemy.ext.asyncio import AsyncSession
 from sqlalchemy.orm import aliased
 
-from domain.actions import Asker
+from domain.actions import Action, Asker
+from domain.basis import Change
 from domain.conversations import BOT, CUSTOMER, ConversationState, Ending, MessageState, Role
 from domain.orders import Order
 from domain.policy import Rules
@@ -165,15 +167,18 @@ async def hand_over(
     order: Order | None = None,
     detail: str = "",
     link: str | None = None,
+    *,
+    stopped: Action | None = None,
+    changes: tuple[Change, ...] = (),
 ) -> None:
     same = await tasks.open_tasks(
         tx, *_hand_overs(asker.conversation_id), Task.case_id == asker.case_id, Task.cause == cause
     )
-    if any(task.brief.detail == detail for task in same):
+    actions = (stopped,) if stopped else ()
+    if any((task.brief.detail, task.brief.actions) == (detail, actions) for task in same):
         return
-    brief = Brief(
-        order=order, transcript=await transcript(tx, asker.conversation_id), detail=detail, link=link
-    )
+    said = await transcript(tx, asker.conversation_id)
+    brief = Brief(actions=actions, order=order, transcript=said, detail=detail, link=link, changes=changes)
     task = await tasks.open_task(tx, rules, TaskKind.HANDOVER, brief, asker, cause=cause)
     if asker.conversation_id is None:
         return

@@ -92,6 +92,8 @@ async def give_up(
 
 
 def _still_stands(desk: Desk, action: Action, order: Order, parcel: Shipment | None) -> bool:
+    if action.basis and not action.basis.has_same_owner(order):
+        return False
     if action.status:
         return order.status.or_later(action.status) is action.status
     if action.day and action.day < desk.today:

@@ -14,19 +14,17 @@ from datetime import timedelta
 from sqlalchemy import or_, select
 
 from domain.actions import ActionKind
+from domain.basis import Change
 from domain.orders import Order, OrderStatus
-from domain.outcomes import Outcome, Say
 from domain.payouts import PayoutState
-from domain.tasks import Brief, Cause, TaskKind
+from domain.tasks import Cause, TaskKind
 from storage import ledger
 from storage.tables import Payout
 from storage.transaction import Tx
-from tools.actions import conversations, tasks
 from tools.actions.desk import Desk
 from tools.actions.orders import get_order
 from tools.actions.pause import is_paused
-from tools.actions.payouts import transitions
-from tools.actions.payouts.gate import still_stands
+from tools.actions.payouts import gateway_results, last_look, transitions
 from tools.services.errors import OutcomeUnknown, Refused, Unsupported
 from tools.services.gateway import GatewayRefund, Payment, PaymentState, Refund, RefundState
 from tools.services.shop import CancelsOrders, Coupon, Resend, ResendsOrders
@@ -48,8 +46,10 @@ class Paying:
     async def run(self) -> None:
         try:
             gateway, payment = await self._look_up()
-            if payment and (ours := self._ours(payment)):
+            if gateway and payment and (ours := self._ours(payment)):
                 await self._record(ours, gateway)
+            elif changes := await self._changes():
+                await self._stop(Cause.ORDER_CHANGED, changes=changes)
             elif cause := await self._obstacle(payment):
                 await self._stop(cause)
             elif self.payout.kind is ActionKind.COUPON:
@@ -65,10 +65,10 @@ class Paying:
 
     async def recheck(self) -> None:
         """Take the gateway's word again, for a refund that was pending or may yet fail."""
-        if gateway := self.desk.services.gateways.get(self.payout.via or ""):
-            ours = self._ours(await gateway.payment(self.order))
-            if ours:
-                await self._record(ours, self.payout.via)
+        via = self.payout.via or ""
+        gateway = self.desk.services.gateways.get(via)
+        if gateway and (ours := self._ours(await gateway.payment(await self._as_paid()))):
+            await self._record(ours, via)
 
     @property
     def _returns_money(self) -> bool:
@@ -80,28 +80,43 @@ class Paying:
 
     async def _look_up(self) -> tuple[str | None, Payment | None]:
         services, payout = self.desk.services, self.payout
-        gateway = services.gateway_of(self.order) if self._returns_money else None
+        order = await self._as_paid()
+        gateway = services.gateway_of(order) if self._returns_money else None
         # Money that may have left is never released, or given to staff to pay, for want of an answer.
         in_doubt = payout.state is PayoutState.SENDING and payout.via != SHOP
         if in_doubt and gateway != payout.via:
             raise OutcomeUnknown(payout.via or "", "it no longer owns this payment")
         try:
-            return gateway, await services.gateways[gateway].payment(self.order) if gateway else None
+            return gateway, await services.gateways[gateway].payment(order) if gateway else None
         except (Refused, Unsupported) as error:
             if in_doubt:
                 raise OutcomeUnknown(error.service, error.detail) from error
             raise
 
+    async def _as_paid(self) -> Order:
+        async with self.desk.db.read() as session:
+            return (await last_look.basis_of(session, self.payout, self.order)).as_paid(self.order)
+
     def _ours(self, payment: Payment) -> GatewayRefund | None:
-        return next((each for each in payment.refunds if each.operation_id == self.payout.id), None)
+        payout = self.payout
+        known = (each for each in payment.refunds if each.id == payout.reference)
+        sent = (each for each in payment.refunds if each.operation_id == payout.id)
+        return next(known, None) or next(sent, None)
+
+    @property
+    def _is_with_the_shop(self) -> bool:
+        """A coupon or a resend that may have been made. The shop finds it by the operation id."""
+        return self.payout.state is PayoutState.SENDING and not self.payout.kind.returns_money
+
+    async def _changes(self) -> tuple[Change, ...]:
+        async with self.desk.db.read() as session:
+            return () if self._is_with_the_shop else await last_look.changes(session, self.payout, self.order)
 
     async def _obstacle(self, payment: Payment | None) -> Cause | None:
-        """The last look, at an order and a payment that were read just now."""
+        """In the ledger, or in a payment that was read just now."""
         payout = self.payout
-        if payout.state is PayoutState.SENDING and not payout.kind.returns_money:
-            return None  # the shop finds its earlier result by the operation id
-        if not payout.order_cancelled and not still_stands(payout, self.order):
-            return Cause.ORDER_CHANGED
+        if self._is_with_the_shop or payout.kind is ActionKind.COUPON:
+            return None
         made = (
             {each.operation_id for each in payment.refunds if each.state is not RefundState.FAILED}
             if payment
@@ -114,8 +129,6 @@ class Paying:
                     select(Payout.id).where(Payout.id.in_(made - {None}), ledger.HOLDS_VALUE)
                 )
             )
-        if payout.kind is ActionKind.COUPON:
-            return None
         if balance.has_foreign_refund or made - known:
             return Cause.FOREIGN_REFUND
         if payout.amount > balance.remaining:
@@ -187,49 +200,15 @@ class Paying:
             self.payout.reference = reference
             await transitions.move(tx, self.payout, PayoutState.SUCCEEDED)
 
-    async def _record(self, refund: GatewayRefund, gateway: str | None) -> None:
-        rules = self.desk.rules
+    async def _record(self, refund: GatewayRefund, gateway: str) -> None:
         async with self._row() as tx:
-            payout = self.payout
-            payout.via, payout.reference = gateway, refund.id
-            payout.order_cancelled = payout.kind is ActionKind.CANCELLATION
-            if payout.state is PayoutState.FAILED:
-                return
-            if refund.state is RefundState.FAILED:
-                await self._fail(tx, refund.detail)
-                return
-            if refund.state is RefundState.UNKNOWN and await tx.first_time(f"unknown:{payout.id}"):
-                await conversations.hand_over(
-                    tx, rules, payout.asker, Cause.UNKNOWN_STATUS, self.order, refund.detail
-                )
-            state = PayoutState.SUCCEEDED if refund.state is RefundState.SUCCEEDED else PayoutState.PENDING
-            if state is not payout.state:
-                payout.note = (
-                    transitions.NEEDS_BANK_DETAILS if refund.state is RefundState.NEEDS_CUSTOMER else ""
-                )
-                await transitions.move(tx, payout, state)
-                await transitions.report(tx, rules, payout, self.order)
+            await gateway_results.record(tx, self.desk.rules, self.payout, self.order, gateway, refund)
 
-    async def _fail(self, tx: Tx, detail: str) -> None:
-        """The money is still owed: correct what the customer was told, and have staff pay it another way."""
-        payout, rules = self.payout, self.desk.rules
-        was_told = payout.state in (PayoutState.SUCCEEDED, PayoutState.PENDING)
-        payout.note = detail
-        await transitions.move(tx, payout, PayoutState.FAILED)
-        brief = Brief(
-            actions=(payout.action.model_copy(update={"amount": payout.money}),),
-            order=self.order,
-            detail=detail,
-        )
-        await tasks.open_task(
-            tx, rules, TaskKind.CHORE, brief, payout.asker, cause=Cause.REFUND_FAILED, payout_id=payout.id
-        )
-        outcome = Outcome(say=Say.REFUND_FAILED, payouts=(transitions.progress(payout),))
-        await transitions.tell(tx, rules, payout, outcome, also_to=self.order if was_told else None)
-
-    async def _stop(self, cause: Cause, detail: str = "") -> None:
+    async def _stop(self, cause: Cause, detail: str = "", changes: tuple[Change, ...] = ()) -> None:
         async with self._row() as tx:
-            await transitions.stop(tx, self.desk.rules, self.payout, self.order, cause, detail)
+            await transitions.stop(
+                tx, self.desk.rules, self.payout, self.order, cause, detail, changes=changes
+            )
 
     async def _leave_to_staff(self) -> None:
         by_hand = {ActionKind.COUPON: Cause.COUPON_BY_HAND, ActionKind.REPLACEMENT: Cause.RESEND_BY_HAND}

@@ -3,33 +3,33 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from domain.actions import ActionKind
-from domain.orders import Order, OrderStatus
+from domain.orders import Order
 from domain.outcomes import Outcome, Say, to_person
-from domain.payouts import AboveRemaining, AlreadyOpen, NotPayable, PayoutState, RefundedElsewhere, assess
+from domain.payouts import (
+    AboveRemaining,
+    AlreadyOpen,
+    ClaimUnmatched,
+    NotPayable,
+    PayoutState,
+    RefundedElsewhere,
+    assess,
+)
 from domain.tasks import Cause, TaskKind
 from storage import ledger
 from storage.tables import Payout
 from storage.transaction import Tx
 from tools.actions.desk import Desk
-from tools.actions.payouts import transitions
+from tools.actions.pause import is_unreconciled
+from tools.actions.payouts import last_look, transitions
 
 
-def still_stands(payout: Payout, order: Order) -> bool:
-    """Whether the order is still in the state for which this was asked."""
-    if payout.kind is ActionKind.CANCELLATION:
-        if order.status is OrderStatus.CANCELLED:
-            return payout.state is not PayoutState.REQUESTED
-        return order.is_unshipped and (order.is_paid and order.total > 0) == (payout.amount > 0)
-    if payout.case_id and payout.kind is not ActionKind.COUPON:
-        found_again = any(parcel.id == payout.case_id and parcel.may_arrive for parcel in order.shipments)
-        return order.is_on_its_way and not found_again
-    return payout.asker.is_staff or order.status is not OrderStatus.CANCELLED
-
-
-async def refuse_changed(desk: Desk, payout_id: str, order: Order | None) -> Payout:
+async def verify(desk: Desk, payout_id: str, order: Order | None, state: PayoutState) -> Payout:
+    """Stop a row in this state if its order has changed, or is gone."""
     async with _row(desk, payout_id) as (tx, payout):
-        await transitions.stop(tx, desk.rules, payout, order, Cause.ORDER_CHANGED)
+        if payout.state is state:
+            changes = await last_look.changes(tx, payout, order) if order else ()
+            if changes or order is None:
+                await transitions.stop(tx, desk.rules, payout, order, Cause.ORDER_CHANGED, changes=changes)
     return payout
 
 
@@ -43,6 +43,8 @@ async def reserve(desk: Desk, payout_id: str, order: Order) -> Payout:
             (await ledger.balance(tx, order)).confirm(payout.action)
         except RefundedElsewhere:
             await transitions.stop(tx, desk.rules, payout, order, Cause.FOREIGN_REFUND)
+        except ClaimUnmatched:
+            await transitions.stop(tx, desk.rules, payout, order, Cause.CLAIM_UNMATCHED)
         except AboveRemaining:
             await transitions.stop(tx, desk.rules, payout, order, Cause.ORDER_CHANGED)
         except NotPayable as refusal:
@@ -62,7 +64,8 @@ async def reserve(desk: Desk, payout_id: str, order: Order) -> Payout:
 async def assess_risk(desk: Desk, payout_id: str, order: Order) -> Payout:
     """Judge and record in one transaction: of two requests at once, the second counts the first."""
     async with _row(desk, payout_id) as (tx, payout):
-        if payout.state is not PayoutState.RESERVED:
+        # A restored ledger would be judged without what was paid after the backup.
+        if payout.state is not PayoutState.RESERVED or await is_unreconciled(tx):
             return payout
         exposure = await ledger.exposure(tx, payout, order, desk.rules)
         payout.assessment = assess(payout.action, exposure, desk.rules.policy)
@@ -79,6 +82,8 @@ def explain(refusal: NotPayable, order: Order, held: list[Payout]) -> Outcome:
     match refusal:
         case RefundedElsewhere():
             return to_person(Cause.FOREIGN_REFUND, order)
+        case ClaimUnmatched():
+            return to_person(Cause.CLAIM_UNMATCHED, order)
         case AboveRemaining():
             return Outcome(say=Say.ABOVE_REMAINING, order=order, amount=refusal.remaining)
         case AlreadyOpen():

@@ -1,6 +1,7 @@
 """A ledger row's moves, and what is said about each."""
 
 from domain.actions import Action, Asker
+from domain.basis import Change
 from domain.orders import Order
 from domain.outcomes import Outcome, Progress, Say, to_person
 from domain.payouts import PayoutState
@@ -65,23 +66,38 @@ async def wait_for(
     state: PayoutState,
     kind: TaskKind,
     cause: Cause | None = None,
+    changes: tuple[Change, ...] = (),
 ) -> None:
     """Give the next step to a person, and say so."""
     await move(tx, payout, state)
-    action = payout.action.model_copy(update={"amount": payout.money})
     transcript = await conversations.transcript(tx, payout.conversation_id)
-    brief = Brief(actions=(action,), order=order, transcript=transcript, detail=payout.note)
+    brief = Brief(
+        actions=(as_it_stands(payout),),
+        order=order,
+        transcript=transcript,
+        detail=payout.note,
+        changes=changes,
+    )
     await tasks.open_task(tx, rules, kind, brief, payout.asker, cause=cause, payout_id=payout.id)
     await report(tx, rules, payout, order)
 
 
 async def stop(
-    tx: Tx, rules: Rules, payout: Payout, order: Order | None, cause: Cause, detail: str = ""
+    tx: Tx,
+    rules: Rules,
+    payout: Payout,
+    order: Order | None,
+    cause: Cause,
+    detail: str = "",
+    *,
+    changes: tuple[Change, ...] = (),
 ) -> None:
     """Pay nothing, and have a person look."""
-    payout.note = f"{cause} {detail}".strip()
+    payout.note = f"{cause} {detail or '; '.join(map(str, changes))}".strip()
     await move(tx, payout, PayoutState.REFUSED)
-    await conversations.hand_over(tx, rules, payout.asker, cause, order, detail)
+    await conversations.hand_over(
+        tx, rules, payout.asker, cause, order, detail, stopped=as_it_stands(payout), changes=changes
+    )
     await tell(tx, rules, payout, to_person(cause, order))
 
 
@@ -111,13 +127,19 @@ async def report(tx: Tx, rules: Rules, payout: Payout, order: Order | None) -> N
 async def tell(
     tx: Tx, rules: Rules, payout: Payout, outcome: Outcome, *, also_to: Order | None = None
 ) -> None:
+    if payout.conversation_id is None:  # found at the gateway, or its customer was erased
+        return
     event_id = f"{payout.id}:{payout.state}:{payout.via}:{payout.order_cancelled}"
     await report_back(tx, rules, event_id, payout.asker, payout.action, outcome, also_to=also_to)
 
 
+def as_it_stands(payout: Payout) -> Action:
+    return payout.action.model_copy(update={"amount": payout.money})
+
+
 def progress(payout: Payout) -> Progress:
     return Progress(
-        action=payout.action,
+        action=payout.action.model_copy(update={"basis": None}),
         amount=payout.money,
         state=payout.state,
         order_cancelled=payout.order_cancelled,

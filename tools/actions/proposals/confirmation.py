@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from domain.actions import Action, Asker
+from domain.basis import Basis
 from domain.orders import Order
 from domain.policy import Rules
 from domain.requests import Intent
@@ -40,11 +41,11 @@ async def act(tx: Tx, rules: Rules, brief: Brief, asker: Asker, intents: tuple[I
     if rules.desk.drafts((*intents, *(action.intent for action in brief.actions))):
         await tasks.open_task(tx, rules, TaskKind.DRAFT, brief, asker, cause=Cause.DRAFT_MODE)
     else:
-        await _start(tx, brief.actions, asker)
+        await _start(tx, brief, asker)
 
 
 async def carry_out(tx: Tx, task: Task) -> None:
-    await _start(tx, task.brief.actions, await asker_of(tx, task))
+    await _start(tx, task.brief, await asker_of(tx, task))
 
 
 async def asker_of(tx: Tx, task: Task) -> Asker:
@@ -61,8 +62,10 @@ async def expire_proposals(tx: Tx, rules: Rules) -> None:
         await withdraw_proposal(tx, proposal.conversation_id or "", proposal.asker.id)
 
 
-async def _start(tx: Tx, actions: Sequence[Action], asker: Asker) -> None:
-    for action in actions:
+async def _start(tx: Tx, brief: Brief, asker: Asker) -> None:
+    for action in brief.actions:
+        if action.basis is None and brief.order and brief.order.id == action.order_id:  # offered by 0.1.0
+            action = action.model_copy(update={"basis": Basis.of(brief.order)})
         if not action.kind.is_payout:
             edits.request(tx, action, asker)
             continue

@@ -11,6 +11,7 @@ from sqlalchemy import select
 
 from domain import bookings
 from domain.actions import Action, ActionKind
+from domain.basis import Basis
 from domain.findings import Finding
 from domain.money import Money
 from domain.orders import Order, OrderStatus, Units
@@ -192,4 +193,4 @@ async def _priced(desk: Desk, order: Order, price: Callable[[Balance], Action]) 
 
 
 def _proposal(order: Order, action: Action) -> Outcome:
-    return Outcome(say=Say.PROPOSAL, order=order, action=action)
+    return Outcome(say=Say.PROPOSAL, order=order, action=action.model_copy(update={"basis": Basis.of(order)}))

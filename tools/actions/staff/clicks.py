@@ -14,12 +14,19 @@ from tools.actions import conversations, tasks
 from tools.actions.conversations.reply import dispatch, reply
 from tools.actions.desk import Desk
 from tools.actions.parcels import cases
-from tools.actions.pause import PAUSED, is_paused
+from tools.actions.pause import PAUSED, is_paused, is_unreconciled
 from tools.actions.payouts import meanwhile, transitions
 from tools.actions.proposals import confirmation
 from tools.actions.staff import failed_jobs, task_results
 from tools.actions.tasks.cards import NoticeKind, announce
-from tools.actions.tasks.refusals import AlreadySettled, Gone, OwnedByAnother, Paused, SecondThoughts
+from tools.actions.tasks.refusals import (
+    AlreadySettled,
+    Gone,
+    OwnedByAnother,
+    Paused,
+    SecondThoughts,
+    Unreconciled,
+)
 
 R = TypeVar("R", bound=Row)
 
@@ -107,6 +114,8 @@ async def claim(desk: Desk, task_id: str, user: str) -> None:
         if task.owner != user:
             tasks.restart_chase(task, desk.rules, tx.now)
         task.owner = user
+        if task.payout_id:  # so that a change in the order is on the card before they pay
+            transitions.queue_advance(tx, await tx.get_one(Payout, task.payout_id))
         await tasks.show_task(tx, task)
 
 
@@ -142,6 +151,8 @@ async def set_pause(desk: Desk, user: str, paused: bool) -> None:
     async with desk.db.write() as tx:
         if await is_paused(tx) == paused:
             return
+        if await is_unreconciled(tx):
+            raise Unreconciled
         await tx.set_mark(PAUSED, user if paused else None)
         announce(tx, NoticeKind.PAUSE, paused=paused, by=user)
         if not paused:

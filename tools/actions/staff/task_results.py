@@ -1,7 +1,6 @@
 """What follows when a person settles a task that a payout or an errand waits for."""
 
 from domain.actions import ActionKind
-from domain.orders import OrderStatus
 from domain.outcomes import Event, Outcome, Say
 from domain.payouts import PayoutState
 from domain.policy import Rules
@@ -11,7 +10,7 @@ from storage.tables import Payout, Task
 from storage.transaction import Tx
 from tools.actions.conversations import hand_over
 from tools.actions.conversations.events import emit
-from tools.actions.orders import edits, note_status
+from tools.actions.orders import edits
 from tools.actions.payouts import transitions
 from tools.actions.tasks.refusals import AmountOutOfRange, NotClaimed, OwnedByAnother, OwnRequest
 
@@ -48,17 +47,9 @@ async def done(tx: Tx, rules: Rules, task: Task, user: str, reference: str | Non
     _require_owner(task, user)
     if task.payout_id:
         payout = await tx.get_one(Payout, task.payout_id)
-        if task.cause is Cause.CANCEL_BY_HAND:
-            payout.order_cancelled = True
-            await note_status(tx, payout.order_id, OrderStatus.CANCELLED)
-            await _resume(tx, payout, PayoutState.APPROVED)
-        else:
-            payout.via, payout.reference, payout.note = (
-                transitions.BY_STAFF,
-                reference or None,
-                f"done by {user}",
-            )
-            await _resume(tx, payout, PayoutState.SUCCEEDED)
+        if task.cause is not Cause.CHECK_WHAT_WAS_DONE:
+            payout.via, payout.reference = transitions.BY_STAFF, reference or None
+        await _resume(tx, payout, PayoutState.WITH_STAFF)
     elif task.brief.actions:
         await edits.finish(tx, rules, task.id, task.brief.actions[0], task.asker)
     elif task.conversation_id:

@@ -9,7 +9,7 @@ from domain.actions import ActionKind, Asker
 from domain.conversations import CUSTOMER
 from domain.policy import Rules
 from domain.tasks import Brief, Cause, TaskKind, TaskState
-from storage.tables import Conversation, Message, Task, new_id
+from storage.tables import Conversation, Message, Post, Task, new_id
 from storage.transaction import Tx
 from tools.actions.tasks.cards import NoticeKind, announce, show
 from tools.actions.tasks.refusals import AlreadySettled, Gone
@@ -87,6 +87,13 @@ async def show_task(tx: Tx, task: Task) -> None:
         show(tx, conversation)
     # A proposal's or a draft's buttons are on its message.
     show(tx, await tx.get_one(Message, task.message_id) if task.message_id else task)
+
+
+async def redraw_open(tx: Tx) -> None:
+    """After a restore, Slack may show as settled what is open again."""
+    await tx.execute(update(Post).values(digest=""))
+    for task in await open_tasks(tx):
+        await show_task(tx, task)
 
 
 def restart_chase(task: Task, rules: Rules, now: datetime) -> None:

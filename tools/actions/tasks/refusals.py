@@ -41,6 +41,10 @@ class Paused(Refusal):
     """Payouts are paused."""
 
 
+class Unreconciled(Refusal):
+    """A restored ledger has not been held against the gateway yet."""
+
+
 class SecondThoughts(Refusal):
     """The customer may have taken the request back, and nobody has looked yet."""
 

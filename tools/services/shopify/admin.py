@@ -1,6 +1,7 @@
 """Shopify's Admin GraphQL endpoint: tokens, cost throttling, errors and paging."""
 
 from collections.abc import AsyncIterator
+from datetime import UTC, datetime
 from typing import Any
 
 import httpx
@@ -93,6 +94,10 @@ class Admin:
 def quoted(text: str) -> str:
     """A search term that stays text."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def quoted_time(moment: datetime) -> str:
+    return quoted(moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))
 
 
 def _failure(answer: Node, *, write: bool) -> ServiceError:

@@ -1,13 +1,15 @@
 """Refunds of what was paid at Shopify's checkout. Shopify passes them on to the payment provider."""
 
 import re
+from collections.abc import AsyncIterator
+from datetime import datetime
 
 from domain.money import Money
-from domain.orders import Order
+from domain.orders import Order, normal_order_id
 from tools.services.errors import OutcomeUnknown, Refused, Unsupported
-from tools.services.gateway import GatewayRefund, Payment, PaymentState, Refund, RefundState
+from tools.services.gateway import GatewayRefund, ListedRefund, Payment, PaymentState, Refund, RefundState
 from tools.services.shopify import queries
-from tools.services.shopify.admin import SERVICE, Admin, Node
+from tools.services.shopify.admin import SERVICE, Admin, Node, quoted_time
 from tools.services.shopify.orders import PAID, captures, money
 
 NOTE = "Madoguchi operation "
@@ -26,6 +28,7 @@ REFUND_STATES = {
     "FAILURE": RefundState.FAILED,
     "ERROR": RefundState.FAILED,
 }
+REFUNDED = "(financial_status:refunded OR financial_status:partially_refunded)"
 KEY_IN_USE = re.compile("idempoten|in progress", re.IGNORECASE)
 """`refundCreate` gives its errors no codes."""
 
@@ -60,6 +63,12 @@ class ShopifyGateway:
                 raise OutcomeUnknown(SERVICE, error.detail) from error
             raise
         return _refund(made["refund"], order.currency)
+
+    async def refunds_since(self, since: datetime) -> AsyncIterator[ListedRefund]:
+        search = f"updated_at:>={quoted_time(since)} {REFUNDED}"
+        async for node in self._admin.orders(queries.REFUNDS, search=search):
+            for refund in _refunds(node, node["presentmentCurrencyCode"]):
+                yield ListedRefund(refund=refund, order_id=normal_order_id(node["name"]))
 
 
 def _refund_input(order: Order, node: Node, refund: Refund) -> Node:
@@ -112,4 +121,5 @@ def _refund(node: Node, currency: str) -> GatewayRefund:
         amount=Money(sum(money(each["amountSet"]).minor for each in moves), currency),
         state=states.pop() if len(states) == 1 else RefundState.UNKNOWN,
         detail=", ".join(each["errorCode"] or each["status"] for each in moves).lower(),
+        made_at=node["createdAt"],
     )

@@ -40,7 +40,7 @@ fragment Lines on LineItemConnection {
 
 _REFUND = """
 fragment Refunded on Refund {
-  id note
+  id note createdAt
   transactions(first: 10) { nodes { kind status errorCode amountSet { ...Amount } } }
 }"""
 
@@ -86,6 +86,13 @@ PAYMENT = """query Payment($id: ID!) {
     ...Transactions
   }
 }""" + _REFUND + _TRANSACTIONS + _AMOUNT
+
+REFUNDS = """query Refunds($search: String!, $after: String) {
+  orders(query: $search, first: 10, after: $after, sortKey: UPDATED_AT) {
+    pageInfo { hasNextPage endCursor }
+    nodes { name presentmentCurrencyCode refunds { ...Refunded } }
+  }
+}""" + _REFUND + _AMOUNT
 
 CREATE_REFUND = """mutation CreateRefund($input: RefundInput!, $key: String!) {
   refundCreate(input: $input) @idempotent(key: $key) { refund { ...Refunded } userErrors { message } }

@@ -11,7 +11,7 @@ from tools.services.settings.commerce import ShopifySettings
 from tools.services.shop import Coupon, Resend
 from tools.services.shopify import queries
 from tools.services.shopify.addresses import japanese_address, name_fields
-from tools.services.shopify.admin import SERVICE, Admin, Node, quoted
+from tools.services.shopify.admin import SERVICE, Admin, Node, quoted, quoted_time
 from tools.services.shopify.orders import STATUS_TAGS, to_order, to_shipments
 from tools.services.shopify.replacements import send_replacement
 
@@ -53,7 +53,9 @@ class ShopifyShop:
         return found
 
     async def shipments(self, since: datetime) -> AsyncIterator[Shipment]:
-        async for node in self._admin.orders(queries.SHIPMENTS, search=f"updated_at:>={_time(since)} {SENT}"):
+        async for node in self._admin.orders(
+            queries.SHIPMENTS, search=f"updated_at:>={quoted_time(since)} {SENT}"
+        ):
             for shipment in to_shipments(node, self._settings, self._hours):
                 yield shipment
 
@@ -164,9 +166,9 @@ class ShopifyShop:
         if query.email is not None:
             terms.append(f"email:{quoted(normal_email(query.email))}")
         if query.since:
-            terms.append(f"processed_at:>={_time(self._hours.at(query.since))}")
+            terms.append(f"processed_at:>={quoted_time(self._hours.at(query.since))}")
         if query.until:
-            terms.append(f"processed_at:<{_time(self._hours.at(query.until + timedelta(days=1)))}")
+            terms.append(f"processed_at:<{quoted_time(self._hours.at(query.until + timedelta(days=1)))}")
         if query.status:
             tagged = f" OR tag:{quoted(STATUS_TAGS[query.status])}" if query.status in STATUS_TAGS else ""
             terms.append(f"(({STATUS_SEARCHES[query.status]}){tagged})")
@@ -195,7 +197,3 @@ def _require_untouched(order: Order, progress: Node) -> None:
         raise Refused(SERVICE, f"order {order.id} has been shipped or cancelled")
     if stage not in UNTOUCHED:
         raise Unsupported(SERVICE, f"the warehouse has begun on order {order.id}")
-
-
-def _time(moment: datetime) -> str:
-    return quoted(moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"))

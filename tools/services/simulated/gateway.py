@@ -1,9 +1,11 @@
 from collections import defaultdict
+from collections.abc import AsyncIterator
+from datetime import datetime
 from itertools import chain
 
 from domain.orders import Order
 from tools.services.errors import Refused
-from tools.services.gateway import GatewayRefund, Payment, PaymentState, Refund, RefundState
+from tools.services.gateway import GatewayRefund, ListedRefund, Payment, PaymentState, Refund, RefundState
 from tools.services.simulated.shop import Books
 
 
@@ -39,6 +41,11 @@ class SimulatedGateway:
                 state=RefundState.SUCCEEDED,
             )
         return made[refund.operation_id]
+
+    async def refunds_since(self, since: datetime) -> AsyncIterator[ListedRefund]:
+        for order_id, made in list(self._refunds.items()):
+            for refund in list(made.values()):
+                yield ListedRefund(refund=refund, order_id=order_id)
 
     def _was_paid(self, order: Order) -> bool:
         return self._books.cancelled.get(order.id, order).is_paid

@@ -1,4 +1,6 @@
 import re
+from collections.abc import AsyncIterator
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -7,7 +9,7 @@ from stripe import StripeClient
 from domain.money import Money
 from domain.orders import Order
 from tools.services.errors import Refused
-from tools.services.gateway import GatewayRefund, Payment, PaymentState, Refund, RefundState
+from tools.services.gateway import GatewayRefund, ListedRefund, Payment, PaymentState, Refund, RefundState
 from tools.services.stripe.client import (
     OPERATION,
     SERVICE,
@@ -55,7 +57,9 @@ class StripeGateway:
         return Payment(
             state=PAYMENT_STATES.get(paid.get("status", ""), PaymentState.UNKNOWN),
             amount=_amount(paid),
-            refunds=tuple(_refund(each, paid["currency"]) for each in await self._refunds(order)),
+            refunds=tuple(
+                [_refund(each, paid["currency"]) async for each in self._refunds(_reference(order))]
+            ),
             disputed=bool(charge.get("disputed")),
         )
 
@@ -77,6 +81,14 @@ class StripeGateway:
         )
         return _refund(made, currency)
 
+    async def refunds_since(self, since: datetime) -> AsyncIterator[ListedRefund]:
+        async for each in self._refunds({"created": {"gte": int(since.timestamp())}}):
+            yield ListedRefund(
+                refund=_refund(each, each["currency"]),
+                order_id=(each.get("metadata") or {}).get("order_id"),
+                payment_ids=tuple(filter(None, (each.get("payment_intent"), each.get("charge")))),
+            )
+
     async def check(self) -> str:
         await read(lambda: self._stripe.payment_intents.list_async({"limit": 1}))
         await read(lambda: self._stripe.refunds.list_async({"limit": 1}))
@@ -94,15 +106,15 @@ class StripeGateway:
             latest = await find(partial(self._stripe.charges.retrieve_async, latest))
         return intent, latest or {}
 
-    async def _refunds(self, order: Order) -> list[Object]:
-        params: Any = {**_reference(order), "limit": 100}
-        refunds: list[Object] = []
+    async def _refunds(self, where: Object) -> AsyncIterator[Object]:
+        params: Any = {**where, "limit": 100}
         while True:
             page = await read(partial(self._stripe.refunds.list_async, params))
-            refunds += page["data"]
+            for refund in page["data"]:
+                yield refund
             if not (page.get("has_more") and page["data"]):
-                return refunds
-            params = {**params, "starting_after": refunds[-1]["id"]}
+                return
+            params = {**params, "starting_after": page["data"][-1]["id"]}
 
 
 def _reference(order: Order) -> dict[str, str]:
@@ -123,4 +135,5 @@ def _refund(refund: Object, currency: str) -> GatewayRefund:
         amount=from_stripe(int(refund["amount"]), currency),
         state=REFUND_STATES.get(status, RefundState.UNKNOWN),
         detail=refund.get("failure_reason") or refund.get("pending_reason") or status,
+        made_at=refund.get("created"),
     )

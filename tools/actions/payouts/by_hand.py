@@ -1,0 +1,39 @@
+"""A payout that staff carry out. Done counts only after the same last look as any other payout gets."""
+
+from domain.orders import Order, OrderStatus
+from domain.payouts import PayoutState
+from domain.tasks import Cause, TaskKind, TaskState
+from storage.tables import Payout, Task
+from tools.actions import tasks
+from tools.actions.desk import Desk
+from tools.actions.orders import note_status
+from tools.actions.payouts import last_look, transitions
+
+
+async def follow_up(desk: Desk, payout_id: str, order: Order | None) -> Payout:
+    async with desk.db.write() as tx:
+        payout = await tx.get_one(Payout, payout_id)
+        newest = (Task.settled_at.is_not(None), Task.settled_at.desc())
+        chore = await tx.scalar(tasks.of_payout(payout_id, TaskKind.CHORE).order_by(*newest))
+        if chore is None or payout.state is not PayoutState.WITH_STAFF:
+            return payout
+        changes = await last_look.changes(tx, payout, order) if order else ()
+        were_weighed = chore.cause is Cause.CHECK_WHAT_WAS_DONE and changes == chore.brief.changes
+
+        if chore.state is TaskState.OPEN:
+            chore.brief = chore.brief.model_copy(update={"changes": changes})
+            await tasks.show_task(tx, chore)
+        elif chore.cause is Cause.CANCEL_BY_HAND and changes:
+            await transitions.stop(tx, desk.rules, payout, order, Cause.ORDER_CHANGED, changes=changes)
+        elif chore.cause is Cause.CANCEL_BY_HAND:
+            payout.order_cancelled = True
+            await note_status(tx, payout.order_id, OrderStatus.CANCELLED)
+            await transitions.move(tx, payout, PayoutState.APPROVED)
+        elif order and changes and not were_weighed:
+            # The money or the goods may have left, so the row keeps its claim until a person says.
+            state, cause = PayoutState.WITH_STAFF, Cause.CHECK_WHAT_WAS_DONE
+            await transitions.wait_for(tx, desk.rules, payout, order, state, TaskKind.CHORE, cause, changes)
+        else:
+            payout.note = f"done by {chore.settled_by}"
+            await transitions.move(tx, payout, PayoutState.SUCCEEDED)
+    return payout
