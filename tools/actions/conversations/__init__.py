@@ -1,6 +1,5 @@
 """Who has a conversation: the bot, nobody yet, a person, or is it over."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import ColumnElement, bindparam, or_, select
