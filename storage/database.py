@@ -36,8 +36,8 @@ class Database:
         self.engine = _engine(url)
         self.jobs = self._jobs()
         self._line, self._turn = asyncio.Lock(), asyncio.Lock()
-        self._submitted = SharedCommit(self._write_next, _defer)
-        self._probed = SharedCommit(self._write_next, _touch)
+        self._submitted = SharedCommit(self.write_next, _defer)
+        self._probed = SharedCommit(self.write_next, _touch)
 
     @property
     def is_postgres(self) -> bool:
@@ -50,7 +50,7 @@ class Database:
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Tx]:
         """Commits on leaving, unless by an exception. Never nest it, and never call a service in it."""
-        async with self._line, self._write_next() as tx:
+        async with self._line, self.write_next() as tx:
             yield tx
 
     async def submit(self, job: Job) -> None:
@@ -63,7 +63,8 @@ class Database:
         await self._probed.add(None)
 
     @asynccontextmanager
-    async def _write_next(self) -> AsyncIterator[Tx]:
+    async def write_next(self) -> AsyncIterator[Tx]:
+        """As `write`, but ahead of the jobs in line, for what a person or a service is waiting on."""
         async with self._turn, Tx(self.engine, now=self.clock.now(), expire_on_commit=False) as tx:
             await (await tx.connection()).execute(TAKE_TURN[self.engine.dialect.name])
             yield tx

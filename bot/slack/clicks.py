@@ -1,4 +1,4 @@
-"""What a button or a submitted modal does. It is done before the answer, since Slack repeats neither."""
+"""What a button or a submitted modal does. Slack repeats neither, so neither becomes a job."""
 
 from functools import partial
 from typing import TypeVar

@@ -45,7 +45,9 @@ class SlackEdge:
             )
             intake = Intake(settings, desk, api)
             catch_up = CatchUp(settings.support_channel, desk.db, api, intake)
-            self._app = Listeners(desk, api, studio, intake, catch_up, self._timed).app()
+            listeners = Listeners(desk, api, studio, intake, catch_up, self._timed)
+            stack.push_async_callback(listeners.finish)
+            self._app = listeners.app()
             self.handlers |= {
                 "slack.receive": intake.receive,
                 "slack.show": Poster(desk.db, api, studio).show,

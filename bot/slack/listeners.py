@@ -1,5 +1,6 @@
 """The Bolt app: everything that Slack sends arrives here."""
 
+import asyncio
 import logging
 import re
 import secrets
@@ -39,6 +40,8 @@ from tools.actions.tasks.refusals import (
 log = structlog.get_logger()
 
 ANSWER_SECONDS = 2.5
+CLICK_SECONDS = 2
+"""A click is acknowledged when it is done, or after this. At three, Slack tells its user that it failed."""
 
 Timed = Callable[[float], None]
 """Is told how many seconds an event waited for its acknowledgement."""
@@ -77,6 +80,11 @@ class Listeners:
     ) -> None:
         self._desk, self._db, self._api, self._studio = desk, desk.db, api, studio
         self._events, self._clicks = StoreEvents(desk.db, intake, catch_up, timed), Clicks(desk, api, studio)
+        self._under_way: set[asyncio.Task[None]] = set()
+
+    async def finish(self) -> None:
+        """Wait for the clicks that were acknowledged before they were done."""
+        await asyncio.gather(*self._under_way, return_exceptions=True)
 
     def app(self) -> AsyncApp:
         async def authorize() -> AuthorizeResult:  # Bolt's own acknowledges, and drops, an event if it fails
@@ -102,8 +110,13 @@ class Listeners:
 
     async def _on_click(self, ack: AsyncAck, body: Json, action: Json) -> None:
         await ack()  # sent when this function returns
-        if action["action_id"] not in set(Button):
-            return
+        if action["action_id"] in set(Button):
+            click = asyncio.create_task(self._click(body, action))
+            self._under_way.add(click)
+            click.add_done_callback(self._under_way.discard)
+            await asyncio.wait([click], timeout=CLICK_SECONDS)
+
+    async def _click(self, body: Json, action: Json) -> None:
         started, clicked_at = time.monotonic(), float(action.get("action_ts") or time.time())
         try:
             button, user = Button(action["action_id"]), self._member(body)

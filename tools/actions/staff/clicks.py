@@ -40,7 +40,7 @@ async def accept(
     text: str | None = None,
     clicked_at: float | None = None,
 ) -> None:
-    async with desk.db.write() as tx:
+    async with desk.db.write_next() as tx:
         task = await tasks.require(tx, task_id)
         if task.kind is TaskKind.CONFIRMATION:
             await _confirm(tx, desk, task, user)
@@ -68,7 +68,7 @@ async def accept(
 
 
 async def decline(desk: Desk, task_id: str, user: str) -> None:
-    async with desk.db.write() as tx:
+    async with desk.db.write_next() as tx:
         task = await tasks.settle(tx, task_id, TaskState.DECLINED, user)
         match task.kind:
             case TaskKind.APPROVAL | TaskKind.RETURN:
@@ -89,7 +89,7 @@ async def decline(desk: Desk, task_id: str, user: str) -> None:
 
 async def explain(desk: Desk, task_id: str, user: str, note: str) -> None:
     """The reason for a rejection. It is for the team: the customer is not shown it."""
-    async with desk.db.write() as tx:
+    async with desk.db.write_next() as tx:
         task = await tasks.require(tx, task_id)
         if (task.state, task.settled_by) != (TaskState.DECLINED, user):
             raise AlreadySettled(task.state, task.settled_by)
@@ -100,7 +100,7 @@ async def explain(desk: Desk, task_id: str, user: str, note: str) -> None:
 
 
 async def claim(desk: Desk, task_id: str, user: str) -> None:
-    async with desk.db.write() as tx:
+    async with desk.db.write_next() as tx:
         task = await tasks.require(tx, task_id)
         if task.state is not TaskState.OPEN:
             raise AlreadySettled(task.state, task.settled_by)
@@ -120,23 +120,23 @@ async def claim(desk: Desk, task_id: str, user: str) -> None:
 
 
 async def take_over(desk: Desk, conversation_id: str, user: str) -> None:
-    async with desk.db.write() as tx:
+    async with desk.db.write_next() as tx:
         await conversations.hold(tx, await _require(tx, Conversation, conversation_id), user)
 
 
 async def hand_back(desk: Desk, conversation_id: str, user: str) -> None:
-    async with desk.db.write() as tx:
+    async with desk.db.write_next() as tx:
         await conversations.release(tx, await _require(tx, Conversation, conversation_id), user)
 
 
 async def resolve(desk: Desk, conversation_id: str, user: str) -> None:
-    async with desk.db.write() as tx:
+    async with desk.db.write_next() as tx:
         await conversations.close(tx, await _require(tx, Conversation, conversation_id), Ending.STAFF, user)
 
 
 async def reply_to_customer(desk: Desk, conversation_id: str, user: str, text: str, once: str) -> None:
     """Whoever writes to the customer holds the conversation, so the bot does not talk over them."""
-    async with desk.db.write() as tx:
+    async with desk.db.write_next() as tx:
         conversation = await _require(tx, Conversation, conversation_id)
         if not await tx.first_time(f"staff_reply:{once}"):
             return
@@ -148,7 +148,7 @@ async def reply_to_customer(desk: Desk, conversation_id: str, user: str, text: s
 
 
 async def set_pause(desk: Desk, user: str, paused: bool) -> None:
-    async with desk.db.write() as tx:
+    async with desk.db.write_next() as tx:
         if await is_paused(tx) == paused:
             return
         if await is_unreconciled(tx):
@@ -161,7 +161,7 @@ async def set_pause(desk: Desk, user: str, paused: bool) -> None:
 
 
 async def notify_all(desk: Desk, incident_id: str, user: str) -> None:
-    async with desk.db.write() as tx:
+    async with desk.db.write_next() as tx:
         incident = await _require(tx, Incident, incident_id)
         if incident.notified_by:
             raise AlreadySettled(TaskState.ACCEPTED, incident.notified_by)
@@ -169,7 +169,7 @@ async def notify_all(desk: Desk, incident_id: str, user: str) -> None:
 
 
 async def close_case(desk: Desk, case_id: str, user: str) -> None:
-    async with desk.db.write() as tx:
+    async with desk.db.write_next() as tx:
         await cases.resolve(tx, await _require(tx, Case, case_id), user)
 
 
