@@ -15,10 +15,12 @@ class Purchase:
     price: int
     email: str = HANA
     status: str = "delivered"
+    item: str = "Kettle"
+    payment_suffix: str = ""
 
     @property
     def payment_id(self):
-        return f"pi_{self.order_id}"
+        return f"pi_{self.order_id}{self.payment_suffix}"
 
 
 def days_ago(days):
@@ -30,17 +32,21 @@ def sell(purchases, stripe, folder):
 
     Each charge has room for more refunds than are due, so Stripe's own ceiling cannot hide a double payout.
     """
-    path = folder / "orders.csv"
+    for each in purchases:
+        stripe.add_payment(each.payment_id, each.price * 5)
+    return export(purchases, folder / "orders.csv")
+
+
+def export(purchases, path):
     with path.open("w", newline="") as file:
         rows = csv.writer(file)
         rows.writerow(
             ["order_id", "email", "item", "price", "status", "payment_id", "ordered_at", "delivered_at"]
         )
         for each in purchases:
-            stripe.add_payment(each.payment_id, each.price * 5)
             dates = days_ago(5), days_ago(2) if each.status == "delivered" else ""
             rows.writerow(
-                [each.order_id, each.email, "Kettle", each.price, each.status, each.payment_id, *dates]
+                [each.order_id, each.email, each.item, each.price, each.status, each.payment_id, *dates]
             )
     return path
 

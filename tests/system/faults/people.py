@@ -35,7 +35,9 @@ class Customer:
         visit = self._visit
         try:
             visit.ending = await self._ask()
-            if visit.wish is Wish.TWICE and visit.ending is Heard.REFUNDED:
+            if visit.wish is Wish.RENAMED:
+                await self._world.office.correct(visit.corrected)
+            if visit.wish in (Wish.TWICE, Wish.RENAMED) and visit.ending is Heard.REFUNDED:
                 visit.ending = await self._ask()
         except TimeoutError:
             self._world.violated("lost message", f"{visit} was left at {replies(self._world, visit)}")
@@ -48,9 +50,15 @@ class Customer:
             heard = Heard.of(text)
             if heard is Heard.OFFER:
                 visit.agreed = visit.wish is not Wish.NO
+                if visit.wish is Wish.REASSIGNED:
+                    await world.office.correct(visit.corrected)
                 await self._write(visit.answer)
+                if visit.wish is Wish.MOVED:
+                    world.spawn(world.office.correct(visit.corrected))
             elif heard is not Heard.WAIT:
                 break
+            elif visit.wish is Wish.WITHDRAWN:
+                await self._write(visit.withdrawal)
         if heard is Heard.REFUNDED:
             if world.stripe.refunded(visit.purchase.payment_id) < sum_said(text):
                 world.violated("false done", f"{visit} was told of a refund that Stripe has not made")
@@ -103,6 +111,24 @@ class Team:
                 self._world.spawn(self.look_at_home())
             await asyncio.sleep(GLANCE_SECONDS)
 
+    def forget_retries(self):
+        self._retried.clear()
+
+    def look_again(self):
+        """A restore opens settled tasks again."""
+        for post in self._world.slack.messages():
+            if card_of(post).startswith("task:"):
+                self._take_up(post)
+
+    async def resume(self):
+        slack = self._world.slack
+        before = slack.home(APPROVER) and slack.home(APPROVER).data
+        while (home := slack.home(APPROVER)) is None or home.data is before:
+            with suppress(Unacknowledged):
+                await slack.open_home(APPROVER)
+            await asyncio.sleep(1)
+        await self._insist("resume", home, APPROVER)
+
     async def look_at_home(self):
         """A job whose card could not be posted shows only there."""
         with suppress(Unacknowledged):
@@ -113,7 +139,7 @@ class Team:
     def _take_up(self, card):
         if "approve" in card.buttons:
             self._world.spawn(self._decide(card, self._visit_on(card)))
-        elif "claim" in card.buttons:
+        elif "claim" in card.buttons or "done" in card.buttons:
             self._world.spawn(self._cancel_by_hand(card, self._visit_on(card)))
         else:
             self._retry_all(card)
@@ -130,6 +156,11 @@ class Team:
 
     async def _decide(self, card, visit):
         world = self._world
+        if visit.wish is Wish.WITHDRAWN:
+            await self._overlook_withdrawal(card, visit)
+            return
+        if visit.wish is Wish.REPRICED:
+            await world.office.correct(visit.corrected)
         if "approve" not in visit.verdicts:
             await self._click("approve", card, COLLEAGUE)  # who is no approver
         if world.stripe.refunded(visit.purchase.payment_id):
@@ -138,8 +169,17 @@ class Team:
         world.tally["approvals raced by two clicks"] += 1
         await asyncio.gather(*map(self._insist, visit.verdicts, (card, card), (APPROVER, DEPUTY)))
 
+    async def _overlook_withdrawal(self, card, visit):
+        while visit.ending is None and not self._world.violations:  # noqa: ASYNC110
+            await asyncio.sleep(GLANCE_SECONDS)
+        await self._click("approve", card, APPROVER)
+        visit.clicked.add("reject")
+        await self._insist("reject", card, DEPUTY)
+
     async def _cancel_by_hand(self, card, visit):
         await self._insist("claim", card, STAFF)
+        if visit.wish is Wish.SHIPPED:
+            await self._world.office.correct(visit.corrected)
         visit.clicked.add("done")
         if "done" in card.buttons:
             await self._insist("done", card, STAFF)
@@ -157,9 +197,15 @@ class Team:
                                 await asyncio.sleep(GLANCE_SECONDS)
 
     async def _click(self, action, surface, user, value=None):
+        world = self._world
         while True:
+            world.tally["clicks"] += 1
+            was_up = world.is_up
             try:
-                return await self._world.slack.click(action, surface, user=user, value=value)
-            except Unacknowledged:
-                self._world.tally["clicks unacknowledged, and repeated"] += 1
+                return await world.slack.click(action, surface, user=user, value=value)
+            except Unacknowledged as missed:
+                too_slow = was_up and isinstance(missed.__cause__, TimeoutError)
+                world.tally[
+                    f"clicks unacknowledged: {'too slow' if too_slow else 'bot down or cut off'}"
+                ] += 1
                 await asyncio.sleep(0.5)

@@ -77,9 +77,16 @@ class World:
         self.dice, self.slack, self.stripe, self.http = random.Random(seed), slack, stripe, http
         self.zendesk = DisorderlyZendesk(self)
         self.workers, self.violations, self.tally = [], [], Counter()
+        self.office = None
+        self.forgotten = set()
+        """The cards that were posted between a backup and its restore."""
         self.errands = set()
         """What people and webhooks are in the middle of."""
         self._tasks, self._slack_faults = tasks, {}
+
+    @property
+    def is_up(self):
+        return bool(self.slack.delivery.sockets)
 
     def spawn(self, errand):
         task = self._tasks.create_task(errand)
