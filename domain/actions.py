@@ -60,6 +60,7 @@ class Action(Value):
     items: tuple[Item, ...] = ()
     reason: Reason | None = None
     return_first: bool = False
+    needs_photo: bool = False
     past_window: bool = False
     variant: str | None = None
     address: str | None = None
@@ -78,6 +79,10 @@ class Action(Value):
     def intent(self) -> Intent:
         """What draft mode knows it by."""
         return Intent.RETURN_EXCHANGE if self.return_first else _INTENTS[self.kind]
+
+    @property
+    def is_for_a_fault(self) -> bool:
+        return self.reason is not None and self.reason.is_shops_fault
 
     def is_stated_in(self, text: str) -> bool:
         plain = unicodedata.normalize("NFKC", text).replace(",", "")

@@ -44,6 +44,8 @@ class Say(StrEnum):
     ASK_ADDRESS = "ask_address"
     ASK_DAY = "ask_day"
     ASK_AMOUNT = "ask_amount"
+    ASK_PHOTO = "ask_photo"
+    PHOTO_RECEIVED = "photo_received"
     ORDER_NOT_FOUND = "order_not_found"
     BAD_ADDRESS = "bad_address"
     BAD_DAY = "bad_day"

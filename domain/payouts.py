@@ -9,7 +9,7 @@ from domain.actions import Action, ActionKind, Item
 from domain.basis import Basis
 from domain.money import Money
 from domain.orders import Order, Units
-from domain.policy import Policy
+from domain.policy import Limits, Policy
 from domain.requests import Reason
 from domain.value import Value
 
@@ -72,6 +72,7 @@ class Concern(StrEnum):
     DAILY_CAP = "daily_cap"
     NO_LIMITS = "no_limits"
     TURNED_DOWN_BEFORE = "turned_down_before"
+    PHOTO = "photo"
 
 
 class NotPayable(Exception):
@@ -214,6 +215,18 @@ class Balance:
         action = self.for_amount(ActionKind.REFUND, self.order.money(self._unclaimed_fee))
         return action.model_copy(update={"shipping": self._unclaimed_fee})
 
+    def with_evidence(self, action: Action, limits: Limits | None) -> Action:
+        """What a customer's word for a fault needs besides. Claiming item by item does not get round it."""
+        assert action.amount
+        if limits is None or not action.is_for_a_fault:
+            return action
+        earlier = self._claimed(ActionKind.REFUND, ActionKind.REPLACEMENT)
+        together = self.order.money(action.amount.minor + earlier).major
+        needs = {"needs_photo": limits.photo, "return_first": limits.goods_back}
+        return action.model_copy(
+            update={need: True for need, above in needs.items() if above is not None and together > above}
+        )
+
     def confirm(self, action: Action) -> None:
         """Raise unless the action still costs exactly what was agreed to."""
         assert action.amount
@@ -282,6 +295,7 @@ def assess(action: Action, exposure: Exposure, policy: Policy) -> Assessment:
         Concern.UNVERIFIED: not exposure.verified,
         Concern.PAST_WINDOW: action.past_window,
         Concern.TURNED_DOWN_BEFORE: exposure.turned_down_before,
+        Concern.PHOTO: action.needs_photo,
     }
     if amount == 0:
         risk = Risk.LOW

@@ -21,6 +21,10 @@ class Limits(Value):
     automatic: Major
     daily: Major
     coupon: Major = Decimal(0)
+    photo: Major | None = None
+    """Above this, a customer who reports a fault is asked for a photo, and an approver looks at it."""
+    goods_back: Major | None = None
+    """Above this, faulty goods come back before they are refunded or sent again."""
 
 
 YEN_LIMITS = Limits(

@@ -24,6 +24,7 @@ from graphs.dialogue.agenda import agenda
 from graphs.dialogue.coherence import Step, concluded, said_once
 from graphs.dialogue.gathering import briefing_of, with_faq, with_orders
 from graphs.dialogue.matter import Matter
+from graphs.dialogue.photos import with_photos
 from graphs.replies import Replies
 from graphs.understanding.briefing import Briefing
 from graphs.understanding.parsing.mail import clean, language_of
@@ -130,8 +131,9 @@ class Supervisor:
                 outcomes, reading.language, now, for_staff=turn.from_staff, name=name
             )
 
+        steps = await with_photos(state["steps"], turn)
         moves_on = any(CATALOGUE.writes(step.request) for step in state["steps"])
-        first, memory = concluded(state["steps"], turn, state["briefing"].memory, moves_on=moves_on)
+        first, memory = concluded(steps, turn, state["briefing"].memory, moves_on=moves_on)
         outcomes, memory = said_once(first, memory, text := worded(first), turn)
         private = any(each.is_about_orders for each in outcomes)
         cover_note = (

@@ -5,6 +5,7 @@ import time
 from datetime import timedelta
 
 import structlog
+from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from sqlalchemy import select
 
 from bot.slack.api import SlackApi
@@ -63,13 +64,12 @@ class Poster:
         # Delivered from before the call, since the customer's answer may reach us sooner than Slack's.
         await self._posts.save(key, card.channel, delivers=card.delivers)
         try:
-            posted = await self._api.call(
+            posted = await self._send(
                 "chat.postMessage",
+                card,
                 channel=card.channel,
                 thread_ts=card.thread,
                 reply_broadcast=bool(card.thread and card.broadcast),
-                text=card.text,
-                blocks=card.blocks,
                 metadata={"event_type": EVENT_TYPE, "event_payload": {"card": key}},
                 unfurl_links=False,
                 unfurl_media=False,
@@ -95,12 +95,22 @@ class Poster:
         # Without a digest until Slack has answered: after a failure it may show either version.
         await self._posts.save(key, channel, ts, delivers=card.delivers)
         try:
-            await self._api.call("chat.update", channel=channel, ts=ts, text=card.text, blocks=card.blocks)
+            await self._send("chat.update", card, channel=channel, ts=ts)
         except Refused as error:
             if not error.detail.endswith("message_not_found"):
                 raise
             log.info("slack.card_deleted", card=key)
         await self._posts.save(key, channel, ts, card.digest)
+
+    async def _send(self, method: str, card: Card, **place: object) -> AsyncSlackResponse:
+        try:
+            return await self._api.call(method, text=card.text, blocks=card.blocks, **place)
+        except Refused:
+            # Slack refuses the whole card for a photo that it cannot fetch. The card also links to it.
+            without_photos = [block for block in card.blocks if block["type"] != "image"]
+            if without_photos == card.blocks:
+                raise
+            return await self._api.call(method, text=card.text, blocks=without_photos, **place)
 
     async def _find(self, post: Post, card: Card) -> str | None:
         """Where a post of unknown outcome stands, if it does."""

@@ -7,13 +7,13 @@ from bot.slack.blocks import Blocks, aside, clip, plain, rich, title, titled
 from bot.slack.cards import facts
 from bot.slack.cards.card import Card, Studio
 from bot.slack.cards.controls import controls
+from bot.slack.cards.evidence import evidence
 from bot.slack.cards.meanwhile import on_card
 from bot.slack.words import Words
-from domain.conversations import Role
 from domain.money import Money
 from domain.payouts import PayoutState
-from domain.tasks import Said, TaskState
-from storage.tables import Conversation, Message, Payout, Task
+from domain.tasks import TaskState
+from storage.tables import Conversation, Payout, Task
 from tools.actions.payouts import meanwhile
 
 MOST_EARLIER = 5
@@ -38,7 +38,7 @@ async def approval_card(
             *facts.particulars(words, action),
         ),
         *rich(f"*{words('approval.why')}*", *(f"• {concern}" for concern in concerns(words, payout))),
-        *await _own_words(words, session, task, but={each.id for each in written}),
+        *await evidence(words, session, task, payout, but={each.id for each in written}),
         *await _earlier(words, session, payout),
         *aside(
             words.fact("requester", words.who(payout.requested_by)),
@@ -63,23 +63,6 @@ def concerns(words: Words, payout: Payout) -> list[str]:
         "refunds": exposure.recent_refunds,
     }
     return [words(f"concern.{concern}", **figures) for concern in payout.assessment.concerns]
-
-
-async def _own_words(words: Words, session: AsyncSession, task: Task, but: set[str]) -> Blocks:
-    latest = await session.scalars(
-        select(Message)
-        .where(
-            Message.conversation_id == task.conversation_id, Message.role.in_((Role.CUSTOMER, Role.COMMAND))
-        )
-        .order_by(Message.created_at.desc())
-        .limit(20)
-    )
-    messages = list(latest)
-    before = (each for each in messages if each.created_at <= task.created_at and each.id not in but)
-    said = [Said(role=each.role, text=each.text) for each in before]
-    # A photo often follows the request.
-    photos = facts.attachments(file for message in messages for file in message.attachments)
-    return facts.transcript(words, said[:4][::-1]) + photos
 
 
 async def _earlier(words: Words, session: AsyncSession, payout: Payout) -> Blocks:

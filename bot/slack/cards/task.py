@@ -5,6 +5,7 @@ from bot.slack.cards import facts
 from bot.slack.cards.approval import approval_card
 from bot.slack.cards.card import Card, Studio, thread_of
 from bot.slack.cards.controls import controls
+from bot.slack.cards.evidence import evidence
 from bot.slack.cards.meanwhile import on_card
 from bot.slack.markup import link
 from bot.slack.words import Words
@@ -24,15 +25,20 @@ async def task_card(studio: Studio, session: AsyncSession, task: Task) -> Card |
         return await approval_card(studio, session, task, payout, conversation) if payout else None
 
     heading = task_heading(words, task, payout)
+    written = await meanwhile.written(session, task)
+    if payout and (payout.action.return_first or payout.action.needs_photo):
+        said = await evidence(words, session, task, payout, but={each.id for each in written})
+    else:
+        said = facts.transcript(words, task.brief.transcript)
     blocks = [
         *title(heading),
         *plain(_instruction(words, task) if task.state is TaskState.OPEN else None),
         *facts.changes(words, task.brief.changes),
         *_work(words, task, payout),
-        *facts.transcript(words, task.brief.transcript),
+        *said,
         *facts.order_facts(words, task.brief.order),
         *aside(task.brief.link and link(task.brief.link, words("link.carrier"))),
-        *on_card(studio, await meanwhile.written(session, task)),
+        *on_card(studio, written),
         *controls(words, task, payout),
     ]
     if conversation is None:

@@ -66,9 +66,12 @@ async def remedy(
         "past_window": late is not False,
         "variant": variant if wish is Remedy.EXCHANGE else None,
     }
-    return await _priced(
-        desk, order, lambda balance: balance.for_units(kind, units, reason).model_copy(update=terms)
-    )
+    limits = None if by_staff else desk.rules.policy.limits.get(order.currency)
+
+    def price(balance: Balance) -> Action:
+        return balance.with_evidence(balance.for_units(kind, units, reason).model_copy(update=terms), limits)
+
+    return await _priced(desk, order, price)
 
 
 async def named_sum(
