@@ -76,4 +76,4 @@ def _markup(text: str) -> Json:
 
 
 def _whole_tokens(markup: str, limit: int) -> str:
-    return re.sub(r"(?:<[^>]*|&[a-z]*)…$", "…", clip(markup, limit))
+    return re.sub(r"(?:<[^<>]*|&[a-z]*)…$", "…", clip(markup, limit))

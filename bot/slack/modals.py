@@ -16,7 +16,7 @@ from storage.tables import Payout
 from tools.actions.tasks.refusals import Refusal
 
 _WARNING = "warning:"
-_AMOUNT = re.compile(r"[¥\\$€£]?\s*((?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:\.\d{1,2})?)\s*円?")
+_AMOUNT = re.compile(r"[¥\\$€£]?\s{0,9}((?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:\.\d{1,2})?)\s*円?")
 
 
 class Form(StrEnum):

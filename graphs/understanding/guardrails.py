@@ -15,8 +15,8 @@ from tools.faq_search.wording import coverage
 _FROM_THE_ENTRY = 0.5
 """The least share of a phrasing's content words that its entry has. Below it, the entry is sent as it is."""
 _NAMES = re.compile(
-    r"(?:[a-zA-Z]+://|mailto:|[\w.+-]{1,64}@)?(?:[\w-]{1,63}\.){1,8}[a-zA-Z]{2,}(?:[/?:][\w/?=&%#~+.:-]*[\w/])?"
-    r"|[a-zA-Z]+://[!-~]*[\w/]|<[@!#][^>]{1,40}>"
+    r"(?:[a-zA-Z]{1,20}://|mailto:|[\w.+-]{1,64}@)?(?:[\w-]{1,63}\.){1,8}[a-zA-Z]{2,}(?:[/?:][\w/?=&%#~+.:-]*[\w/])?"
+    r"|[a-zA-Z]{1,20}://[!-~]*[\w/]|<[@!#][^>]{1,40}>"
     r"|\b[A-Z]+[-_]?\d[A-Z\d-]*\b|\b[A-Z]{4,}\b",
     re.ASCII,
 )

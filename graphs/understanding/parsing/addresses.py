@@ -10,7 +10,7 @@ from graphs.understanding.parsing.postcodes import serves
 _REACH = 200
 _AFTER = re.compile(r"(\.?[ ,、]{0,3}\n{0,2})([^,、\n]{1,80})")
 _BEFORE = re.compile(r"([^,、\n:]{1,80}?)(, ?\n?| ?\n| at | )\Z")
-_TAILS = re.compile(r"(?:^[ の]?|(?<=[\d号室階F方])[ の])(?=(\D+)$)")
+_TAILS = re.compile(r"(?:^[ の]?|(?<=[\d号室階F方])[ の])(?=(\D{1,80})$)")
 _LOOSE = re.compile(r"\d[号室階]?$|^[ァ-ヶー]{4,}$")  # may be a building that no word gives away
 _FRAMING = re.compile(
     r"^(?:(?:新しい|新)?住所[は:]|(?:(?:the|my) )?(?:new )?address(?: is|:)|it's|it is"

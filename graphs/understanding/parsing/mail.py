@@ -46,7 +46,7 @@ _PROSE = phrases(r"""
 """)
 _POINTS_BELOW = phrases(
     "下記 | 以下 | 次の | 新しい住所 | 新住所 | below | following | new address"
-    " | 〒 ?\\d{3} | [区市町]\\S*\\d-\\d"
+    " | 〒 ?\\d{3} | [区市町]\\S{0,60}\\d-\\d"
 )
 _NAMED = re.compile(
     r"(\A(?:Hi|Hello|Hey)(?= [A-Z][a-z]+,)|\b(?:Cheers|Thanks|Regards)(?=,? [A-Z][a-z]+\Z)),? ([A-Z][a-z]+)"

@@ -66,7 +66,8 @@ _ORDINALS = (
 )
 _LAST = re.compile(r"最後|一番下|下の|後者|last(?! (?:week|month|year|night))|bottom|latter")
 _BARE = re.compile(
-    rf"\W*(?:the |number |no\.? ?|option )?({NUMBER}|{WORD})番?目?\W*(?:です|で|でお願いします|please)?\W*",
+    rf"\A\W*(?:the |number |no\.? ?|option )?({NUMBER}|{WORD})番?目?"
+    r"(?:\W*(?:です|で|でお願いします|please))?\W*",
     re.I,
 )
 _NUMBERED = re.compile(rf"({NUMBER})(?:番目?|[つ個件]目|つめ)|\b(?:number|option) (\d\d?)\b")

@@ -49,7 +49,7 @@ _MEASURE = re.compile(
 )
 _COUNTER = re.compile(r"[月日時分秒台点枚本冊箱着足回件人歳階万千度]|だけ返金")
 """Also the start of other words: 注文1002本当に困っています."""
-_DATE_OR_MEASURE = re.compile(r"(?:19|20)\d\d-\d\d?-\d\d?|\d+(?:-\d+)?[a-z]{1,4}", _FLAGS)
+_DATE_OR_MEASURE = re.compile(r"(?:19|20)\d\d-\d\d?-\d\d?|\d{1,30}(?:-\d{1,30})?[a-z]{1,4}", _FLAGS)
 _PHONE_OR_POSTCODE = re.compile(r"0\d{9,10}|\d{2,4}-\d{2,4}-\d{4}|\d{3,4}-\d{4}|\d{5}-\d{4}|\d{11,13}")
 _STANDS_ALONE = re.compile(
     r"\d{4,}(?:-\d+)*|[a-z]{1,8}(?:[-_][a-z]{0,8}-?\d{4,}|\d{6,})(?:-\w+)*|[a-z]\d{4,}", _FLAGS

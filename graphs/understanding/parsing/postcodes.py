@@ -7,7 +7,7 @@ from typing import Any
 from graphs.understanding.parsing.address_parts import PREFECTURE
 
 _VARIANTS = str.maketrans("ヶヵがガ龍檮惠竈竃諫﨑舘曾條", "ケケケケ竜梼恵釜釜諌崎館曽条", " \n")
-_MUNICIPALITY = re.compile(r"([a-z]+)(?:[- ](?:ku|shi)|[- ](?:city|ward))\b")
+_MUNICIPALITY = re.compile(r"(?<![a-z])([a-z]+)(?:[- ](?:ku|shi)|[- ](?:city|ward))\b")
 
 
 def serves(postcode: str, address: str) -> bool:
@@ -33,9 +33,9 @@ def _in_kanji(area: Any, address: str) -> bool:
         address = address[prefecture.end() :]
     address, city = address.translate(_VARIANTS), area.city.translate(_VARIANTS)
     # People leave out the county or the island, and either half of 大阪市北区.
-    names = [city, re.sub(r"^.+?(?:郡|島(?=..[町村])|市(?=.+区))", "", city)]
+    names = [city, re.sub(r"^.+?(?:郡|島(?=..[町村])|市(?=.{1,9}区))", "", city)]
     if "区" not in address:
-        names.append(re.sub(r"(?<=市).+区", "", city))
+        names.append(re.sub(r"(?<=市).{1,9}区", "", city))
     return address.startswith(tuple(names))
 
 

@@ -32,7 +32,7 @@ SUBTAGS = {
     "Exception_019": ParcelState.DELAYED,  # a late flight
 }
 RETURN_SUBTAGS = ("Exception_010", "Exception_011")
-RETURN_WORDS = re.compile(r"返[品送還]|return\w* to (the )?(sender|shipper)", re.IGNORECASE)
+RETURN_WORDS = re.compile(r"返[品送還]|return\w{0,3} to (the )?(sender|shipper)", re.IGNORECASE)
 CAUSES = (ParcelState.LOST, ParcelState.DAMAGED, ParcelState.WRONG_ADDRESS)
 
 Record = Mapping[str, Any]

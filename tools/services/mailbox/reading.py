@@ -2,7 +2,6 @@
 
 import hashlib
 import mimetypes
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -12,18 +11,15 @@ from email.utils import parsedate_to_datetime
 from typing import cast
 
 import structlog
-from inscriptis import get_text
-from inscriptis.css_profiles import CSS_PROFILES
-from inscriptis.model.config import ParserConfig
 
 from domain.news import Attachment, CustomerWrote
 from tools.services.mailbox.addresses import MESSAGE_ID
 from tools.services.mailbox.charsets import PlainHeaders, decode, decode_words
+from tools.services.mailbox.html import html_text
 from tools.services.mailbox.senders import is_automatic, passed_dmarc, sender_of
 
 MAX_REFERENCES = 50
 MAX_BODY_CHARACTERS = 500_000
-_QUOTE_OPENS, _QUOTE_CLOSES = "\ufdd0", "\ufdd1"  # Unicode keeps these for a program's own use.
 
 log = structlog.get_logger()
 
@@ -131,21 +127,8 @@ def _text(part: Message) -> str:
     data = cast(bytes, part.get_payload(decode=True))
     text = decode(data, part.get_content_charset())[:MAX_BODY_CHARACTERS]
     if part.get_content_subtype() == "html":
-        text = _html_text(text)
+        text = html_text(text)
     return "\n".join(line.rstrip() for line in text.splitlines()).strip()
-
-
-def _html_text(html: str) -> str:
-    """Quoted history is marked as in plain mail, so that it is not taken for the customer's words."""
-    html = re.sub(r"(?i)(?=<blockquote\b)", f"<div>{_QUOTE_OPENS}</div>", html)
-    html = re.sub(r"(?i)(?=</blockquote\b)", f"<div>{_QUOTE_CLOSES}</div>", html)
-    lines, depth = [], 0
-    for line in get_text(html, ParserConfig(css=CSS_PROFILES["strict"])).splitlines():
-        if line.strip() in (_QUOTE_OPENS, _QUOTE_CLOSES):
-            depth = max(depth + (1 if _QUOTE_OPENS in line else -1), 0)
-        else:
-            lines.append(f"> {line}" if depth else line)
-    return "\n".join(lines)
 
 
 def _file_name(part: Message) -> str:

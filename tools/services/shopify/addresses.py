@@ -12,9 +12,9 @@ PREFECTURES = """
 """In the order of their ISO 3166-2 codes."""
 
 ADDRESS = re.compile(
-    rf"""〒?\s*(?P<zip>\d{{3}})-?(?P<zip_end>\d{{4}})[\s,、]*
+    rf"""\A〒?\s*(?P<zip>\d{{3}})-?(?P<zip_end>\d{{4}})[\s,、]*
     (?P<prefecture>{"|".join(PREFECTURES)})\s*
-    (?P<city>[^\d\s]{{1,6}}?郡[^\d\s]+?[町村]|[^\d\s]{{1,4}}?市[^\d\s]{{1,4}}?区|[^\d\s]+?市+|[^\d\s]+?[区町村])\s*
+    (?P<city>[^\d\s]{{1,6}}?郡[^\d\s]{{1,9}}?[町村]|[^\d\s]{{1,4}}?市[^\d\s]{{1,4}}?区|[^\d\s]{{1,9}}?市{{1,2}}|[^\d\s]{{1,9}}?[区町村])\s?
     (?P<street>\D*\d\S*)\s*(?P<building>.*)""",
     re.VERBOSE,
 )
