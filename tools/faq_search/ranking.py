@@ -52,7 +52,8 @@ def rank(question: str, matches: Matches, entries: Mapping[str, FaqEntry]) -> Fa
     if not ranked:
         return FaqResult(hits=(), answered=False)
     best = ranked[0]
-    lead = scores[best.id] - next((scores[each.id] for each in ranked if each.answer != best.answer), 0)
+    rival = next((each for each in ranked if each.answer != best.answer), None)
+    lead = scores[best.id] - (scores[rival.id] if rival else 0)
     covered = coverage(question, f"{best.question}\n{best.answer}")
 
     def is_first_in(found: Scores) -> bool:
@@ -60,6 +61,8 @@ def rank(question: str, matches: Matches, entries: Mapping[str, FaqEntry]) -> Fa
 
     if question.casefold() == normalised(best.question).casefold():
         answered = True
+    elif rival and coverage(question, best.question) == coverage(question, rival.question) == 1:
+        answered = False  # both titles hold all that was asked, so only the asker can choose
     elif matches.cosines:
         agreeing = is_first_in(matches.cosines) * (is_first_in(matches.text) + is_first_in(matches.terms))
         relevance = matches.cosines.get(best.id, 0) + _COVERAGE_WEIGHT * covered
