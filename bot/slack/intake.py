@@ -12,6 +12,7 @@ from bot.slack.relayed import Relayed, read_mail, read_post
 from bot.slack.settings import SlackSettings
 from domain.masking import mask_cards
 from domain.news import CustomerWrote, StaffWrote, Thread
+from domain.text import storable
 from domain.value import Value
 from storage.jobs import Job
 from tools.actions.desk import Desk
@@ -52,6 +53,7 @@ class Intake:
         is_own = event.get("user") == workspace.user or (bot and bot == workspace.bot)
         if not (is_post and channel and ts) or is_own:
             return None
+        event = storable(event)
         from_app = bot or event.get("subtype") == "bot_message" or event.get("user") == SLACKBOT
         facts = self._from_app(event) if from_app else self._from_person(event)
         if facts is None:
@@ -129,4 +131,4 @@ class Intake:
         except Refused as error:
             log.warning("slack.mail_unread", error=error.detail)
             return None
-        return read_mail(file) if file else None
+        return read_mail(storable(file)) if file else None

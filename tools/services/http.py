@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import httpx
 import stamina
 
+from domain.text import storable
 from tools.services.errors import OutcomeUnknown, Refused, ServiceError, Unavailable
 
 T = TypeVar("T")
@@ -123,7 +124,7 @@ class Api:
         try:
             response = await self._send(method, path, **request)
             if response.is_success or response.status_code in expect:
-                return response.json() if response.content else None
+                return storable(response.json()) if response.content else None
         except (httpx.RequestError, ValueError) as error:
             raise unanswered(self._service, error, write=write) from error
         said = " ".join(response.text.split())[:300]

@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import SecretStr
 
+from domain.text import storable
 from domain.value import Mistake
 from tools.services.errors import Forged
 
@@ -49,7 +50,7 @@ def require_fresh(service: str, timestamp: str, tolerance: float = TOLERANCE) ->
 
 def json_object(service: str, body: bytes) -> dict[str, Any]:
     try:
-        payload = json.loads(body)
+        payload = storable(json.loads(body))
     except (ValueError, RecursionError):
         payload = None
     if not isinstance(payload, dict):
