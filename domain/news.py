@@ -1,14 +1,26 @@
 """What the outside world tells us, by webhook, by poll or through Slack."""
 
 from datetime import datetime
+from typing import Self
 
 from domain.parcels import Tracking
 from domain.value import Value
+
+LONGEST_NAME = 200
+LONGEST_SUBJECT = 500
+LONGEST_ADDRESS = 320
+LONGEST_URL = 2000
+LONGEST_TOKEN = 1000
+LONGEST_TEXT = 500_000
+MOST_ATTACHMENTS = 50
 
 
 class Attachment(Value):
     name: str
     url: str | None = None
+
+    def bounded(self) -> "Attachment":
+        return Attachment(name=self.name[:LONGEST_NAME], url=_unless_longer(self.url, LONGEST_URL))
 
 
 class Thread(Value):
@@ -42,6 +54,27 @@ class CustomerWrote(Value):
     thread: Thread | None = None
     """Where it already stands in Slack."""
     device_token: str | None = None
+
+    @property
+    def is_mail(self) -> bool:
+        """To the mailbox, or to a Slack channel's address."""
+        return any(ref.startswith(("mail:", "slack-mail:")) for ref in self.refs)
+
+    def bounded(self) -> Self:
+        """An overlong subject is part of what they wrote, and counts toward the message's limit."""
+        overflows = len(self.subject) > LONGEST_SUBJECT and self.subject not in self.text[:LONGEST_TEXT]
+        text = f"{self.subject}\n{self.text}" if overflows else self.text
+        is_nobody = len(self.email or "") > LONGEST_ADDRESS
+        fields = {
+            "email": None if is_nobody else self.email,
+            "verified": self.verified and not is_nobody,
+            "name": self.name[:LONGEST_NAME],
+            "subject": self.subject[:LONGEST_SUBJECT],
+            "text": text[:LONGEST_TEXT],
+            "attachments": tuple(each.bounded() for each in self.attachments[:MOST_ATTACHMENTS]),
+            "device_token": _unless_longer(self.device_token, LONGEST_TOKEN),
+        }
+        return self.model_copy(update=fields)
 
 
 class StaffWrote(Value):
@@ -78,3 +111,7 @@ class ParcelScanned(Value):
 
 
 News = CustomerWrote | AgentReplied | TicketSolved | RefundChanged | ParcelScanned
+
+
+def _unless_longer(text: str | None, most: int) -> str | None:
+    return text if text and len(text) <= most else None

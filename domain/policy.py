@@ -100,6 +100,7 @@ class DeskRules(Value):
     silent_days: PositiveInt = 3
     """A conversation that the bot answered counts as resolved after this much silence."""
     messages_per_hour: PositiveInt = 60
+    mails_per_week: PositiveInt = 20
     message_characters: PositiveInt = 20_000
 
     def drafts(self, intents: tuple[Intent, ...]) -> bool:

@@ -28,6 +28,7 @@ from graphs.dialogue.photos import with_photos
 from graphs.replies import Replies
 from graphs.understanding.briefing import Briefing
 from graphs.understanding.parsing.mail import clean, language_of
+from graphs.understanding.parsing.text import normalise
 from graphs.understanding.reader import Reader
 from tools.actions.conversations.reply import private_route_of, route_of
 from tools.actions.desk import Desk
@@ -93,7 +94,16 @@ class Supervisor:
 
     async def _classify_intent(self, state: State) -> State:
         turn = state["turn"]
-        words, briefing = briefing_of(turn).for_message(turn.text)
+        briefing = briefing_of(turn)
+        if _is_longer(turn.message.text, self._desk.rules.desk.message_characters):
+            unread = Request(intent=Intent.OTHER)
+            return {
+                "briefing": briefing,
+                "reading": Reading(requests=(unread,), language=briefing.language),
+                "waiting": [],
+                "steps": [Step(unread, to_person(Cause.TOO_LONG))],
+            }
+        words, briefing = briefing.for_message(turn.text)
         # A form's stock subject says nothing of the writer's language.
         language = language_of(clean(turn.message.text), briefing.language)
         briefing = briefing.model_copy(update={"language": language})
@@ -169,6 +179,11 @@ class _Delegate:
         except Halt as halt:
             outcomes = [halt.outcome]
         return _advance(state, matter.request, outcomes) | {"reading": reading}
+
+
+def _is_longer(text: str, most: int) -> bool:
+    """As it is read: one character can stand for eighteen."""
+    return len(text) > most or len(normalise(text)) > most
 
 
 async def _talk(state: State) -> State:

@@ -20,7 +20,7 @@ def reconcile(
     ] = 0,
     as_json: AsJson = False,
 ) -> None:
-    """Compare the ledger with the payment service, and record what that did. Moves no money."""
+    """Hold the ledger against the gateway, and record what that did."""
     from bot.connect import connect
     from bot.settings import load_settings
     from bot.slack.cards.differences import described

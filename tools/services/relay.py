@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AwareDatetime, ConfigDict, Field, HttpUrl, SecretStr, StrictBool, ValidationError
 
+from domain import news
 from domain.masking import mask_cards
 from domain.news import Attachment, CustomerWrote, News
 from domain.value import Mistake, Value
@@ -25,13 +26,13 @@ class _Post(Value):
 
     id: _Key
     conversation: _Key | None = None
-    email: str
-    name: str = ""
-    subject: str = ""
-    text: str
+    email: str = Field(max_length=news.LONGEST_ADDRESS)
+    name: str = Field(default="", max_length=news.LONGEST_NAME)
+    subject: str = Field(default="", max_length=news.LONGEST_SUBJECT)
+    text: str = Field(max_length=news.LONGEST_TEXT)
     attachments: tuple[_File, ...] = Field(default=(), max_length=20)
     verified: StrictBool = False
-    device_token: str | None = None
+    device_token: str | None = Field(default=None, max_length=news.LONGEST_TOKEN)
     written_at: AwareDatetime | None = None
 
 

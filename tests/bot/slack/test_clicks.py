@@ -133,7 +133,8 @@ async def test_a_chore_shows_the_approved_sum_and_is_done_by_whoever_claimed_it(
     await slack.click("done", user=COLLEAGUE)
     assert f"<@{STAFF}> has this one" in told(slack, COLLEAGUE)
     await slack.click("done", user=STAFF)
-    assert (await rows.fresh(payout)).state is PayoutState.SUCCEEDED
+    assert (await rows.fresh(task)).state is TaskState.ACCEPTED
+    assert (await rows.fresh(payout)).via == "staff"
 
 
 async def test_a_coupon_made_by_hand_is_done_with_its_code(slack, rows):

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from domain.actions import Asker
 from domain.conversations import BOT, CUSTOMER, ConversationState, Ending, Memory, MessageState, Role, Route
 from domain.masking import mask_cards
 from domain.news import (
+    LONGEST_NAME,
     AgentReplied,
     CustomerWrote,
     News,
@@ -19,7 +20,6 @@ from domain.news import (
 )
 from domain.orders import normal_email
 from domain.policy import Rules
-from domain.tasks import Cause
 from storage.jobs import Job
 from storage.tables import Conversation, Device, Link, Message, Payout, new_id
 from storage.transaction import Tx
@@ -29,6 +29,7 @@ from tools.actions.desk import Desk
 from tools.actions.parcels import tracking
 from tools.actions.payouts.transitions import queue_recheck
 from tools.actions.tasks.cards import show
+from tools.actions.turns.limits import past_limits
 
 
 async def receive(desk: Desk, news: News | StaffWrote) -> None:
@@ -43,7 +44,7 @@ async def take_in(tx: Tx, rules: Rules, news: News | StaffWrote) -> None:
         return
     match news:
         case CustomerWrote():
-            await _customer_wrote(tx, rules, news)
+            await _customer_wrote(tx, rules, news.bounded())
         case StaffWrote():
             await _staff_wrote(tx, rules, news)
         case AgentReplied():
@@ -82,7 +83,7 @@ async def _customer_wrote(tx: Tx, rules: Rules, news: CustomerWrote) -> None:
         conversation.ts,
     ):
         show(tx, message)
-    if cause := await _past_limits(tx, rules, conversation, message):
+    if cause := await past_limits(tx, rules.desk, conversation, message, by_mail=news.is_mail):
         # Unanswered, so that two autoresponders cannot keep each other going.
         await conversations.hand_over(tx, rules, Asker(id=BOT, conversation_id=conversation.id), cause)
 
@@ -134,22 +135,6 @@ async def _recall_outreach(tx: Tx, rules: Rules, conversation: Conversation) -> 
         conversation.memory, notice.memory = conversation.memory | notice.memory, {}
 
 
-async def _past_limits(tx: Tx, rules: Rules, conversation: Conversation, message: Message) -> Cause | None:
-    if len(message.text) > rules.desk.message_characters:
-        return Cause.TOO_LONG
-    # An unverified sender cannot use up the allowance of the customer whose address they typed.
-    sender = (Conversation.email == conversation.email) & (Conversation.verified == conversation.verified)
-    theirs = select(Conversation.id).where(
-        sender if conversation.email else Conversation.id == conversation.id
-    )
-    lately = select(func.count()).where(
-        Message.conversation_id.in_(theirs),
-        Message.role == Role.CUSTOMER,
-        Message.created_at > tx.now - timedelta(hours=1),
-    )
-    return Cause.TOO_MANY_MESSAGES if (await tx.scalar(lately) or 0) > rules.desk.messages_per_hour else None
-
-
 async def _staff_wrote(tx: Tx, rules: Rules, news: StaffWrote) -> None:
     # A DM is one conversation, whichever of its threads a message is in.
     is_dm = news.thread.channel.startswith("D")
@@ -168,7 +153,7 @@ async def _agent_replied(tx: Tx, rules: Rules, news: AgentReplied) -> None:
             id=new_id("msg"),
             conversation_id=conversation.id,
             role=Role.STAFF_REPLY,
-            author=news.name,
+            author=news.name[:LONGEST_NAME],
             text=mask_cards(news.text),
             state=MessageState.SENT,
             route=Route.HELPDESK,
@@ -176,7 +161,7 @@ async def _agent_replied(tx: Tx, rules: Rules, news: AgentReplied) -> None:
         )
         tx.add(message)
         conversation.first_reply_at = conversation.first_reply_at or tx.now
-        await conversations.hold(tx, conversation, news.name, in_helpdesk=True)
+        await conversations.hold(tx, conversation, news.name[:LONGEST_NAME], in_helpdesk=True)
         show(tx, message)
 
 

@@ -10,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from domain.actions import Action, Asker
 from domain.conversations import CUSTOMER, Ending, Memory, MessageState, Role
 from domain.findings import diagnose
+from domain.news import LONGEST_SUBJECT
 from domain.outcomes import Outcome, Say
 from domain.requests import Intent, Reading, Situation, Utterance
 from domain.tasks import TaskKind, TaskState
@@ -25,6 +26,8 @@ from tools.actions.proposals import confirmation
 from tools.actions.tasks.cards import NoticeKind, announce
 
 HISTORY = 6
+QUOTED = 4000
+"""Characters of each earlier message, which may have been too long to answer."""
 
 
 class Standing(Enum):
@@ -62,7 +65,7 @@ class Turn:
     @property
     def text(self) -> str:
         """A first mail often has the order number, or the whole request, in its subject alone."""
-        subject = "" if self.earlier or self.from_staff else self.conversation.subject
+        subject = "" if self.earlier or self.from_staff else self.conversation.subject[:LONGEST_SUBJECT]
         return self.message.text if subject in self.message.text else f"{subject}\n{self.message.text}"
 
     @property
@@ -85,7 +88,7 @@ class Turn:
             language=desk.rules.desk.language if self.from_staff else self.conversation.language,
             from_staff=self.from_staff,
             history=tuple(
-                Utterance.model_validate({"by": voices.get(each.role, "bot"), "text": each.text})
+                Utterance.model_validate({"by": voices.get(each.role, "bot"), "text": each.text[:QUOTED]})
                 for each in self.earlier
             ),
             proposal_open=self.standing not in (Standing.NO_PROPOSAL, Standing.AGREED),
@@ -166,13 +169,10 @@ async def _unanswered(session: AsyncSession, message_id: str) -> tuple[Message, 
 async def _standing(session: AsyncSession, desk: Desk, message: Message) -> tuple[Task | None, Standing]:
     latest = select(Task, Message).join(Message, Message.id == Task.message_id)
     theirs = (Task.conversation_id == message.conversation_id, Task.requester == (message.author or CUSTOMER))
-    found = (
-        await session.execute(
-            latest.where(*theirs, Task.kind == TaskKind.CONFIRMATION)
-            .order_by(Task.created_at.desc())
-            .limit(1)
-        )
-    ).first()
+    # The open one first: after the clock is set back, an older one has the later time.
+    newest = (Task.state != TaskState.OPEN, Task.created_at.desc())
+    proposals = latest.where(*theirs, Task.kind == TaskKind.CONFIRMATION)
+    found = (await session.execute(proposals.order_by(*newest).limit(1))).first()
     if found is None:
         return None, Standing.NO_PROPOSAL
     proposal, statement = found
