@@ -52,16 +52,16 @@ _WORDINGS = [
     for state, pattern in (
         (
             ParcelState.UNKNOWN,  # Loss and damage pay out, so a doubt or a denial must not read as one.
-            r"(紛失|亡失|破損|汚損|損傷).{0,300}(なし|無し|ありません|可能性|疑|おそれ|恐れ|調査|確認中|発見|\?)"
-            r"|(調査|確認中).{0,300}(紛失|亡失|破損|汚損|損傷)"
-            r"|\b(not|no|possibl[ey]|may|maybe|might|suspected)\b.{0,300}\b(lost|damaged?)\b"
-            r"|\b(lost|damaged?)\b.{0,300}(\?|found|suspected|investigat)",
+            r"(紛失|亡失|破損|汚損|損傷).{0,200}(なし|無し|ありません|可能性|疑|おそれ|恐れ|調査|確認中|発見|\?)"
+            r"|(調査|確認中).{0,200}(紛失|亡失|破損|汚損|損傷)"
+            r"|\b(not|no|possibl[ey]|may|maybe|might|suspected)\b.{0,200}\b(lost|damaged?)\b"
+            r"|\b(lost|damaged?)\b.{0,200}(\?|found|suspected|investigat)",
         ),
         (ParcelState.LOST, r"紛失|亡失|滅失|\blost\b"),
         (ParcelState.DAMAGED, r"破損|汚損|[き毀棄]損|損傷|水濡れ|\bdamaged?\b"),
         (
             ParcelState.WRONG_ADDRESS,
-            r"(住所|[宛あ]て?[先名所]|届け?先).{0,3}(不明|不完全|不備|不十分|誤|違)|転居(?!先[へに]|.{0,300}転送)"
+            r"(住所|[宛あ]て?[先名所]|届け?先).{0,3}(不明|不完全|不備|不十分|誤|違)|転居(?!先[へに]|.{0,200}転送)"
             r"|(たずね|尋ね)(あ|当)た|[室屋]番号"
             r"|(wrong|incorrect|incomplete|insufficient|invalid|unknown|bad) address"
             r"|address(ee)? (is )?(unknown|incorrect|incomplete|invalid|not found)|recipient (has )?moved",
@@ -88,19 +88,20 @@ _WORDINGS = [
         (
             ParcelState.HELD,
             r"保管|[所店局]で?お?預か?り|来店|入庫|[局所]留|留め?置"
-            r"|(コンビニ|取扱店|ロッカー).{0,300}(引き?渡し?|納品|到着)(?!.{0,300}(完了|済))"
-            r"|\b(held|hold)\b|(for|awaiting) (pick ?up|collection)|delivered to.{0,300}(post office|pick ?up)",
+            r"|(コンビニ|取扱店|ロッカー).{0,200}(引き?渡し?|納品|到着)(?!.{0,200}(完了|済))"
+            r"|\b(held|hold)\b|(for|awaiting) (pick ?up|collection)"
+            r"|delivered to.{0,200}(post office|pick ?up)",
         ),
         (
             ParcelState.DELIVERED,
-            r"^(?!.{0,300}(業者|会社|郵便局|営業所|センター)[へに])"
-            r".{0,300}(配達|配送|届け|投函|引き?渡し?|受け?取り?|置き配)[がはを]?(完了|済|(いた)?しました)(?!予定)"
-            r"|窓口.{0,300}渡し|^(?!.{0,300}\b(be|being|carrier|courier)\b).{0,300}\bdelivered\b"
+            r"^(?!.{0,200}(業者|会社|郵便局|営業所|センター)[へに])"
+            r".{0,200}(配達|配送|届け|投函|引き?渡し?|受け?取り?|置き配)[がはを]?(完了|済|(いた)?しました)(?!予定)"
+            r"|窓口.{0,200}渡し|^(?!.{0,200}\b(be|being|carrier|courier)\b).{0,200}\bdelivered\b"
             r"|final delivery",
         ),
         (
             ParcelState.MOVING,
-            r"出荷|集荷|荷受|受付|引受|荷物.{0,300}預か|発送|[輸配運転]送|送付|中継|通過|切り?替|到着|出発"
+            r"出荷|集荷|荷受|受付|引受|荷物.{0,200}預か|発送|[輸配運転]送|送付|中継|通過|切り?替|到着|出発"
             r"|配達|持ち?出|準備|予定|通関|税関|検疫|手続"
             r"|transit|out for delivery|shipped|dispatch|picked up|accepted|arriv|depart|on (its|the) way"
             r"|en route|moving|customs|label created|info(rmation)? received|posting",
@@ -141,7 +142,7 @@ def redelivery_link(carrier: str) -> str | None:
 def read_status(words: str) -> ParcelState:
     """What a carrier's wording means. One that no rule knows is for a person to read."""
     folded = re.sub(r"(?<![a-z]) | (?![a-z])", "", _fold(words).replace("_", " ").replace("-", " "))
-    if len(folded) > 300:  # the rules look no further, and could miss a denial
+    if len(folded) > 200:  # the rules look no further, and could miss a denial
         return ParcelState.UNKNOWN
     return next((state for state, pattern in _WORDINGS if pattern.search(folded)), ParcelState.UNKNOWN)
 

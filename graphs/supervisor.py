@@ -38,6 +38,7 @@ from tools.faq_search import Faq
 from tools.services.errors import Unavailable
 
 MOST_REQUESTS = 8
+LONGEST_COMMAND = 2000
 TALK = "talk"
 
 
@@ -95,7 +96,8 @@ class Supervisor:
     async def _classify_intent(self, state: State) -> State:
         turn = state["turn"]
         briefing = briefing_of(turn)
-        if _is_longer(turn.message.text, self._desk.rules.desk.message_characters):
+        most = LONGEST_COMMAND if turn.from_staff else self._desk.rules.desk.message_characters
+        if _is_longer(turn.message.text, most):
             unread = Request(intent=Intent.OTHER)
             return {
                 "briefing": briefing,

@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 from domain.faq import FaqEntry
 from domain.orders import Order, OrderQuery
 from domain.requests import Slot
+from graphs.understanding.aside import aside
 from graphs.understanding.briefing import Briefing
 from graphs.understanding.languages import GRAMMAR
 from graphs.understanding.parsing.mail import clean
@@ -46,9 +47,8 @@ async def with_orders(briefing: Briefing, words: str) -> Briefing:
     if not (me.is_staff or me.email):
         return briefing
     orders = {order.id: order for order in await _recent(words)}
-    cited = dict.fromkeys(
-        [*find_order_ids(words, orders)[:_MOST_CITED], *filter(None, [briefing.memory.order_id])]
-    )
+    named = await aside(words, lambda: find_order_ids(words, orders))
+    cited = dict.fromkeys([*named[:_MOST_CITED], *filter(None, [briefing.memory.order_id])])
     more = await asyncio.gather(*(get_order(me.desk, each) for each in cited if each not in orders))
     orders |= {order.id: order for order in more if order and (me.is_staff or order.email == me.email)}
     me.orders.update(orders)

@@ -1,8 +1,10 @@
 """One message in, verified requests out: from the chat model if there is one, else from the local reader."""
 
 import asyncio
+from functools import partial
 
 from domain.requests import Intent, Reading, Request, Topic
+from graphs.understanding.aside import aside
 from graphs.understanding.briefing import Briefing
 from graphs.understanding.claims import MOST_CLAIMS, Claims
 from graphs.understanding.consent import plain_talk, with_consent
@@ -57,7 +59,8 @@ class Reader:
             claims = await self._local.read(message, briefing)
         else:
             claims = await with_caution(claims, message, briefing, self._local)
-        requests = with_consent(verified(claims, words, briefing, self._catalogue), briefing, self._catalogue)
+        checked = await aside(words, partial(verified, claims, words, briefing, self._catalogue))
+        requests = with_consent(checked, briefing, self._catalogue)
         return Reading(
             requests=_in_order(requests),
             language=briefing.language,

@@ -13,8 +13,8 @@ _COURTESIES = re.compile(
     r"(?:よろ|宜)しくお願い(?:いた|致|申し上げ)?し?ます)[。、!]*"
     r"|^\W*(?:(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: there| team)?\b"
     r"|dear [\w ]{1,30}[,\n])[,.!]*"
-    r"|(?<=[.?!\n])\s*(?:(?:many )?thanks|thank you|(?:best|kind) regards|regards|best|cheers|sincerely)"
-    r"(?: in advance| so much)?(?:[,.!\n]\s*(?:\w+ ?){0,2})?\W*$",
+    r"|(?<=[.?!\n])\s{0,9}(?:(?:many )?thanks|thank you|(?:best|kind) regards|regards|best|cheers|sincerely)"
+    r"(?: in advance| so much)?(?:[,.!\n]\s{0,9}(?:\w{1,30} ?){0,2})?\W*$",
     re.IGNORECASE,
 )
 _GRAMMAR_JA = re.compile(

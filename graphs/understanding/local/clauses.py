@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from domain.orders import Order
+from graphs.understanding.aside import aside
 from graphs.understanding.languages import GRAMMAR, TOPICS, alternatives, section
 from graphs.understanding.local.classifier import Classifier, Odds
 from graphs.understanding.parsing.addresses import without_addresses
@@ -88,7 +89,7 @@ class Message:
     renamed: str = ""
     """The words, with the order's own names for its goods."""
 
-    @property
+    @cached_property
     def folded(self) -> str:
         return fold(without_addresses(self.renamed or self.words))
 
@@ -111,8 +112,8 @@ def best_of(odds: Odds, families: Sequence[tuple[str, ...]] = _FAMILIES) -> str:
 
 
 async def parse(words: str, orders: Sequence[Order], classifier: Classifier) -> Message:
-    blanked = without_addresses(words)
-    spans = [span for span in _spans(blanked) if re.search(r"\w", blanked[span[1] : span[2]])]
+    blanked = await aside(words, lambda: without_addresses(words))
+    spans = await aside(words, lambda: [e for e in _spans(blanked) if re.search(r"\w", blanked[e[1] : e[2]])])
     is_cut = len(spans) > _MOST_CLAUSES or any(end - start > _LONGEST_CLAUSE for _, start, end in spans)
     del spans[_MOST_CLAUSES - 10 : -10]
     folded = [fold(blanked[start:end][:_LONGEST_CLAUSE]) for _, start, end in spans]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from domain.orders import Order
 from domain.requests import Slot
+from graphs.understanding.aside import aside
 from graphs.understanding.briefing import Briefing
 from graphs.understanding.claims import AlarmClaim, Claims, RequestClaim, Talk, TalkClaim
 from graphs.understanding.declarations import Catalogue
@@ -41,10 +42,12 @@ class LocalReader:
 
     async def read(self, message: Message, briefing: Briefing) -> Claims:
         wishes = self.wishes(message, briefing)
-        if briefing.from_staff and (commands := read_commands(message, briefing)):
+        if briefing.from_staff and (
+            commands := await aside(message.words, lambda: read_commands(message, briefing))
+        ):
             return Claims(requests=commands)
         if not briefing.from_staff and (alarmed := alarms(message)):
-            return Claims(alarms=alarmed, requests=wishes.claims().requests)
+            return Claims(alarms=alarmed, requests=(await aside(message.words, wishes.claims)).requests)
         pending = next(iter(briefing.memory.requests), None)
         declared = pending and self._catalogue.of(pending)
         answer = Answer(message, briefing, pending, declared) if pending and declared else None
@@ -52,8 +55,10 @@ class LocalReader:
         if answer and briefing.asked:
             claims = await self._answer(answer, briefing.asked, wishes)
         elif briefing.proposal_open or briefing.agreed:
-            claims = _reply(wishes, answer)
-        claims = claims or (wishes.claims() if wishes.found else _talk(wishes))
+            claims = await aside(message.words, lambda: _reply(wishes, answer))
+        claims = claims or await aside(
+            message.words, lambda: wishes.claims() if wishes.found else _talk(wishes)
+        )
         for claim in claims.requests if briefing.from_staff else ():
             claim.customer = customer_in(message.words, briefing)
         return claims
@@ -67,7 +72,8 @@ class LocalReader:
             return answer.faq()
         if slot is Slot.REQUEST:
             return await self._again(answer, wishes)
-        asked = [self._catalogue.named(claim.request) for claim in wishes.claims().requests]
+        requests = (await aside(message.words, wishes.claims)).requests
+        asked = [self._catalogue.named(claim.request) for claim in requests]
         is_akin = any(each and each.is_akin_to(answer.declared) for each in asked)
         moves_on = not is_akin and any(
             each.odds >= _ANOTHER_SUBJECT and not tells(each.clause) and each.clause.is_a_wish
@@ -86,7 +92,7 @@ class LocalReader:
             )
         fields = {} if slot is Slot.ORDER else answer.to(slot)
         if fields and not (moves_on and slot in (Slot.ITEMS, Slot.REASON)):
-            wished = [each.remedy for each in wishes.claims().requests if each.remedy and slot is Slot.REASON]
+            wished = [each.remedy for each in requests if each.remedy and slot is Slot.REASON]
             return Claims(requests=[answer.claim(**{"remedy": next(iter(wished), None)} | fields)])
         is_talk = any(clause.wavers >= _SURE for clause in message.clauses) and slot is not Slot.ORDER
         is_new = any(each.odds >= _SURE for each in wishes.found)

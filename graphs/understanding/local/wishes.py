@@ -148,13 +148,15 @@ class Wishes:
         for act in (each for each in clause.acts if each not in TALK):
             share = (1 - by_the_whole) * clause.acts[act] + by_the_whole * self.message.acts.of(act)
             odds[act] = share if self._has_an_order(act) else 0.4 * share
-        if any(
-            order.id.lower() in re.findall(r"[\w-]+", clause.folded, re.A) for order in self.briefing.orders
-        ):
+        if self._cites_their_order(clause):
             odds["faq"] *= 0.5  # a question about one's own order is seldom a general one
         act = best_of(odds, (GOODS, PARCEL, DAYS))
         spoken = sum(odds.values()) / max(clause.acts.of(*odds), 0.01)
         return Wish(clause, act, min(odds.of(*family_of(act)) / min(spoken, 1), 0.99))
+
+    def _cites_their_order(self, clause: Clause) -> bool:
+        words = re.findall(r"[\w-]+", clause.folded, re.A)
+        return any(order.id.lower() in words for order in self.briefing.orders)
 
     def _has_an_order(self, act: str) -> bool:
         declared = self.catalogue.named(name_of(act))
@@ -175,6 +177,8 @@ class Wishes:
         has_grounds = (
             wish.act in PAYING and wish.act != "cancel_order" and any(map(tells, self.message.clauses))
         )
+        if wish.act == "faq" and self._cites_their_order(wish.clause):
+            return wish.odds >= SURE
         if wish.act == "delivery_problem" and not (
             tells(wish.clause) or TOPICS["carriage"].search(self.message.folded)
         ):

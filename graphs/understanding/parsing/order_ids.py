@@ -1,7 +1,8 @@
 """Order numbers, told apart from all the other numbers that people write."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from string import ascii_uppercase
 
 from domain.orders import normal_order_id
@@ -66,11 +67,10 @@ def find_order_ids(text: str, known: Collection[str] = ()) -> list[str]:
     `known` are the writer's real ones. They are found without their prefix too, and a bare number that
     looks like none of them is taken for something else, such as a postcode.
     """
-    text = without_addresses(without_amounts(_GLUED_LABEL.sub(r"\1 ", _NOISE.sub(" ", normalise(text)))))
-    found = {normal_order_id(written): is_labelled for written, is_labelled in _candidates(text)}
+    tokens, found = _scanned(text)
     shapes = {_shape(each) for each in (*known, *(written for written in found if found[written]))}
     order_ids = []
-    for written in dict.fromkeys(map(normal_order_id, _TOKEN.findall(text))):
+    for written in tokens:
         real = [each for each in known if written in (each, each.lstrip(_PREFIX)) and len(written) > 2]
         if len(real) == 1:
             order_ids.append(real[0])
@@ -79,6 +79,13 @@ def find_order_ids(text: str, known: Collection[str] = ()) -> list[str]:
         ):
             order_ids.append(written)
     return list(dict.fromkeys(order_ids))
+
+
+@lru_cache(maxsize=128)  # a reader asks of one clause many times
+def _scanned(text: str) -> tuple[tuple[str, ...], Mapping[str, bool]]:
+    text = without_addresses(without_amounts(_GLUED_LABEL.sub(r"\1 ", _NOISE.sub(" ", normalise(text)))))
+    found = {normal_order_id(written): is_labelled for written, is_labelled in _candidates(text)}
+    return tuple(dict.fromkeys(map(normal_order_id, _TOKEN.findall(text)))), found
 
 
 def _candidates(text: str) -> Iterator[tuple[str, bool]]:
