@@ -17,7 +17,7 @@ _FROM = re.compile(r"\A\s*\*?from\*?[ \t]*[:：]\*?(.*)", re.IGNORECASE)
 _HEADING = re.compile(r"\A\s*\*?(subject|inbox)\*?[:：]\*?(.*)", re.IGNORECASE)
 _ADDRESS = re.compile(r"[\w.+\-'=%]{1,64}@[\w\-]+(?:\.[\w\-]+)+", re.ASCII)
 _CHATWOOT_AUTHOR = re.compile(r"\A(.*)\((Contact|Agent|Bot|System)\)")
-_REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|fwd?|返信|転送)\s*(?:\[?\d+\]?)?\s*:)+")
+_REPLY_PREFIXES = re.compile(r"^(?:\s*(?:re|fwd?|返信|転送)\s*(?:\[?\d+\]?\s*)?:)+")
 
 Piece = tuple[Literal["title", "field", "body"], str]
 

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import pytest
 
 from domain.value import Mistake
-from storage.backup import back_up, restore
+from storage.backup import FILES, back_up, restore
 from storage.checkpoints import open_checkpoints
 from storage.database import open_database
 from storage.jobs import Job
@@ -149,3 +149,20 @@ async def test_a_running_shop_is_not_migrated(shop, postgres_url):
         with pytest.raises(Mistake, match="running"):
             await migrate(source, target)
     await shop.jobs.stop(5)
+
+
+@SQLITE_ONLY
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize(
+    "spoil", [lambda data: b"", lambda data: b"not a database" * 99, lambda data: data[: len(data) // 2]]
+)
+async def test_a_sound_zip_with_an_empty_or_broken_file_changes_nothing(shop, file, name, spoil):
+    await back_up(shop, file)
+    before, spoilt = await contents(shop), file.with_name("spoilt.zip")
+    with ZipFile(file) as whole, ZipFile(spoilt, "w") as archive:
+        for each in FILES:
+            archive.writestr(each, spoil(whole.read(each)) if each == name else whole.read(each))
+
+    with pytest.raises(Mistake, match=f"{name} in .* is empty or damaged"):
+        await restore(shop, spoilt, replace=True)
+    assert await contents(shop) == before

@@ -4,7 +4,9 @@ import hmac
 import json
 import time
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
+from sqlalchemy import text
 
 from bot.sandbox.slack import ALERTS
 from tests.fakes.server import Fault
@@ -165,3 +167,16 @@ async def test_metrics_show_a_refund_of_unknown_outcome_until_staff_retry_it(ope
     assert shown["payouts", "sending"] == shown["open_tasks", "failed_job"] == shown["backlog_jobs",] == 0
     assert shown["payouts", "succeeded"] == len(stripe.refunds) == 1
     assert shown["ack_seconds_count", "slack"] >= 2
+
+
+@pytest.mark.parametrize("database_url", [None])
+async def test_a_database_that_answers_reads_but_takes_no_writes_is_not_ready(open_shop):
+    shop = await open_shop()
+    async with shop.bot.desk.db.write() as tx:
+        await tx.execute(
+            text("CREATE TRIGGER no_room BEFORE INSERT ON marks BEGIN SELECT RAISE(FAIL, 'full'); END")
+        )
+
+    status, verdict = await shop.get("/readyz")
+
+    assert (status, json.loads(verdict)["database"]) == (503, False)

@@ -10,7 +10,7 @@ from domain.conversations import MessageState, Role
 from domain.money import Money
 from domain.payouts import PayoutState
 from domain.tasks import Brief, Cause, TaskKind, TaskState
-from storage.tables import Message, Payout
+from storage.tables import Message, Payout, Task
 from tests.bot.slack.rows import REFUND
 
 pytestmark = pytest.mark.usefixtures("running")
@@ -184,3 +184,27 @@ async def test_a_surprise_gives_a_reference_that_is_logged(slack, rows, db):
 
     [failure] = [each for each in logs if each["event"] == "slack.click_failed"]
     assert f"Reference: {failure['reference']}" in told(slack, APPROVER)
+
+
+async def test_a_click_goes_ahead_of_the_jobs_that_wait_to_write(slack, rows, db):
+    task, seen = await rows.approval(), []
+
+    async def job():
+        async with db.write() as tx:
+            await asyncio.sleep(0.05)
+            seen.append((await tx.get(Task, task.id)).state)
+
+    await asyncio.gather(*(job() for _ in range(30)), slack.click("approve"))
+
+    assert seen[-1] is TaskState.ACCEPTED
+
+
+async def test_a_click_that_has_to_wait_is_acknowledged_and_then_done(slack, rows, db, monkeypatch):
+    monkeypatch.setattr("bot.slack.listeners.CLICK_SECONDS", 0.01)
+    task = await rows.approval()
+
+    async with db.write():
+        await slack.click("approve")
+
+    await slack.until(lambda: "Approved by" in slack.messages(APPROVALS)[0].shown)
+    assert (await rows.fresh(task)).state is TaskState.ACCEPTED

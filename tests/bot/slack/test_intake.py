@@ -3,7 +3,7 @@ import time
 import pytest
 from sqlalchemy import text
 
-from bot.sandbox.slack import ALERTS, BOT_USER, RELAY_BOT, STAFF, Unacknowledged
+from bot.sandbox.slack import ALERTS, BOT_USER, RELAY_BOT, STAFF, SUPPORT, Unacknowledged
 from bot.slack.edge import SlackEdge
 from domain.conversations import Role
 from storage.tables import Conversation, Message
@@ -186,3 +186,37 @@ async def test_a_dropped_socket_reconnects_and_catches_up(running, slack, rows):
 
     assert await slack.until(lambda: texts(rows)) == ["Missed"]
     assert running.edge.is_connected
+
+
+async def test_a_start_while_out_of_the_channel_loses_nothing(start, slack, rows):
+    async with start():
+        pass
+    await slack.relay("Missed", sender=HANA, deliver=False)
+    slack.workspace.channels[SUPPORT]["is_member"] = False
+    async with start():
+        assert await texts(rows) == []
+
+    slack.workspace.channels[SUPPORT]["is_member"] = True
+    async with start():
+        assert await texts(rows) == ["Missed"]
+
+
+async def test_being_invited_back_needs_no_restart(start, slack, rows, monkeypatch):
+    monkeypatch.setattr("bot.slack.catch_up.AFTER_REFUSAL_SECONDS", 0)
+    async with start():
+        pass
+    await slack.relay("Missed", sender=HANA, deliver=False)
+    slack.workspace.channels[SUPPORT]["is_member"] = False
+    async with start():
+        slack.workspace.channels[SUPPORT]["is_member"] = True
+        await slack.emit({"type": "message", "subtype": "channel_join"})
+        assert await texts(rows) == ["Missed"]
+
+
+async def test_half_an_emoji_loses_neither_its_post_nor_the_others(start, slack, rows):
+    async with start():
+        pass
+    for words in ("Before", "Cut short \ud83d", "After"):
+        await slack.relay(words, sender=HANA, deliver=False)
+    async with start():
+        assert await texts(rows) == ["Before", "Cut short ?", "After"]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from uuid import uuid4
 
 import pytest
@@ -199,3 +200,16 @@ async def test_looking_before_paying_pays_once_whichever_call_fails(world, fault
         await pay(refund)
         assert await world.refunded() == 100 + 100 * at
     assert sum(call.fault is fault for call in world.server.calls) == calls
+
+
+@pytest.mark.parametrize("world", ["stripe_intent", "stripe_charge", "shopify_checkout"], indirect=True)
+async def test_refunds_are_listed_with_their_order_or_payment_whoever_made_them(world):
+    ours = await world.gateway.refund(world.order, refund_of(1000))
+    await world.refund_by_hand(2000)
+
+    listed = [each async for each in world.gateway.refunds_since(datetime(2020, 1, 1, tzinfo=UTC))]
+
+    made = {(each.refund.operation_id, each.refund.amount.minor) for each in listed}
+    assert made == {(ours.operation_id, 1000), (None, 2000)}
+    assert all(each.order_id == "1001" or world.order.payment_id in each.payment_ids for each in listed)
+    assert [each async for each in world.gateway.refunds_since(datetime(2100, 1, 1, tzinfo=UTC))] == []

@@ -78,3 +78,13 @@ async def test_a_wrong_secret_or_time_is_forged(relay, wrong):
 async def test_a_bad_field_is_named(relay, wrong):
     with pytest.raises(Mistake, match=f"^{next(iter(wrong))}"):
         relay.accept(*signed(POST | wrong))
+
+
+@pytest.mark.parametrize("field", ["subject", "name", "email", "device_token"])
+async def test_an_endless_field_is_refused_by_name(relay, field):
+    with pytest.raises(Mistake, match=f"{field}: .* at most"):
+        await read(relay, **{field: "1," * 50_000})
+
+
+async def test_half_an_emoji_is_stored_as_a_question_mark(relay):
+    assert (await read(relay, text="Thanks \ud83d")).text == "Thanks ?"
