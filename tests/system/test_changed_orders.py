@@ -51,7 +51,7 @@ class Counter:
 @pytest.fixture
 async def shop(open_shop, slack, stripe):
     stripe.add_payment("pi_1", 500_000)
-    return Counter(await open_shop(JOBS_ATTEMPTS="2"), slack)
+    return Counter(await open_shop(JOBS_ATTEMPTS="2", DESK_LANGUAGE="en"), slack)
 
 
 @pytest.mark.parametrize(

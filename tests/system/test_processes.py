@@ -70,6 +70,27 @@ async def test_a_refund_that_stripe_made_unheard_is_found_though_its_key_has_exp
     assert [entry["state"] for entry in await shop.ledger()] == ["succeeded"]
 
 
+async def test_a_job_that_dies_with_each_process_is_set_aside(install, slack, stripe):
+    shop = await install(sold=[CHEAP], JOBS_ATTEMPTS="2")
+    bot = await shop.start()
+    stripe.fail(Fault.STALL, on="POST /v1/refunds")
+    thread = await agree_to_refund(slack, CHEAP)
+    await stripe.until(lambda: stripe.refunds, SECONDS)
+    await bot.kill()
+    async with stripe.holding("GET /v1/refunds") as arrived:
+        bot = await shop.start()
+        await asyncio.wait_for(arrived.wait(), SECONDS)
+        await bot.kill()
+
+    await shop.start()
+
+    (card,) = await slack.until(lambda: slack.messages(button="retry"), SECONDS)
+    assert "ProcessDied" in card.shown
+    await slack.click("retry", card)
+    await slack.until(lambda: said_in(thread, "We have refunded ¥4,800"), SECONDS)
+    assert stripe.refunded() == 4_800
+
+
 async def test_sigterm_lets_a_refund_under_way_finish(install, slack, stripe):
     shop = await install(sold=[CHEAP])
     bot = await shop.start()

@@ -61,7 +61,7 @@ async def test_a_restored_approval_ends_with_the_sum_that_stripe_paid(install, s
 
 
 async def test_what_was_paid_after_a_backup_counts_toward_the_limit(install, slack, stripe):
-    shop = await install(sold=[FIRST, SECOND])
+    shop = await install(sold=[FIRST, SECOND], DESK_LANGUAGE="en")
     bot = await shop.start()
     backup = await shop.command("backup")
     thread = await agrees_to(slack, FIRST)

@@ -92,11 +92,8 @@ async def _with_orders(desk: Desk, gateway: str, listed: list[ListedRefund]) -> 
     async with desk.db.read() as session:
         for start in range(0, len(payments), _BATCH):
             paid_by = OrderRow.payment_id.in_(payments[start : start + _BATCH])
-            orders.update(
-                (await session.execute(select(OrderRow.payment_id, OrderRow.id).where(paid_by)))
-                .tuples()
-                .all()
-            )
+            rows = await session.execute(select(OrderRow.payment_id, OrderRow.id).where(paid_by))
+            orders.update({row.payment_id: row.id for row in rows})
     return [
         Entry(gateway, order_id, each.refund, each.payment_ids)
         for each in listed

@@ -15,7 +15,7 @@ import structlog
 from domain.news import Attachment, CustomerWrote
 from tools.services.mailbox.addresses import MESSAGE_ID
 from tools.services.mailbox.charsets import PlainHeaders, decode, decode_words
-from tools.services.mailbox.html import html_text
+from tools.services.mailbox.html import TooDeep, html_text
 from tools.services.mailbox.senders import is_automatic, passed_dmarc, sender_of
 
 MAX_REFERENCES = 50
@@ -59,9 +59,13 @@ def _written(mail: Message, arrival: Arrival, trusted_server: str | None) -> Cus
     cited = _ids(mail, "In-Reply-To") + _ids(mail, "References")[::-1] if address else []
     linked = dict.fromkeys(filter(None, [own_id, *cited[:MAX_REFERENCES]]))
     parts = list(_parts(mail))
-    text = "\n\n".join(filter(None, (_text(part) for part in parts if _is_body(part))))
+    try:
+        text = "\n\n".join(filter(None, (_text(part) for part in parts if _is_body(part))))
+        whole = arrival.whole
+    except TooDeep:
+        text, whole = "", False
     attachments = [Attachment(name=_file_name(part)) for part in parts if not _is_body(part)]
-    if not arrival.whole:
+    if not whole:
         attachments.append(_pointer(arrival, "not read in full"))
     # A Message-ID alone will not do: it is the sender's choice, and some mailers repeat theirs.
     name = _name(own_id or arrival.at, address, mail["Date"], text)

@@ -189,6 +189,12 @@ def test_a_mail_that_cannot_be_read_points_staff_to_the_mailbox():
     assert "unreadable" in parse(nested.encode()).attachments[0].name
 
 
+def test_html_that_nests_too_deeply_keeps_its_sender():
+    wrote = mail("Content-Type: text/html", body=b"<div>" * 5000 + b"hello")
+    assert (wrote.email, wrote.text) == ("hana@example.com", "")
+    assert "not read in full" in wrote.attachments[0].name
+
+
 @given(st.sampled_from(["Subject", "From", "Date", "Content-Type", "References"]), st.binary(), st.binary())
 def test_any_bytes_give_news_that_can_be_stored(header, value, body):
     wrote = parse(header.encode() + b": " + value + b"\r\n\r\n" + body)

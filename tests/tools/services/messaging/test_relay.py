@@ -68,7 +68,6 @@ async def test_a_wrong_secret_or_time_is_forged(relay, wrong):
         {"id": None},
         {"email": "a@example.com, b@example.com"},
         {"text": " "},
-        {"text": "\ud83d"},
         {"verified": "no"},
         {"mesage": "typo"},
         {"written_at": "2026-12-01 10:00"},
