@@ -22,7 +22,7 @@ from graphs.agents.roster import AGENTS, CATALOGUE
 from graphs.agents.talk import converse
 from graphs.dialogue.agenda import agenda
 from graphs.dialogue.coherence import Step, concluded, said_once
-from graphs.dialogue.gathering import briefing_of, with_faq, with_orders
+from graphs.dialogue.gathering import briefing_of, with_likely_faq, with_offered_faq, with_orders
 from graphs.dialogue.matter import Matter
 from graphs.dialogue.photos import with_photos
 from graphs.replies import Replies
@@ -122,12 +122,12 @@ class Supervisor:
 
     async def _read(self, words: str, briefing: Briefing) -> tuple[Briefing, Reading]:
         """While the shop is down, only what needs no order is answered. The rest is tried again."""
-        briefing, outage = await with_faq(briefing, words), None
+        briefing, outage = await with_offered_faq(briefing), None
         try:
             briefing = await with_orders(briefing, words)
         except Unavailable as error:
             outage = error
-        reading = await self._reader.read(words, briefing)
+        reading = await self._reader.read(words, briefing, with_likely_faq)
         if outage and any(
             Slot.ORDER in each.slots for each in filter(None, map(CATALOGUE.of, reading.requests))
         ):

@@ -3,7 +3,6 @@
 import asyncio
 from itertools import chain, zip_longest
 
-from domain.faq import FaqEntry
 from domain.orders import Order, OrderQuery
 from domain.requests import Slot
 from graphs.understanding.aside import aside
@@ -61,17 +60,17 @@ async def with_orders(briefing: Briefing, words: str) -> Briefing:
     )
 
 
-async def with_faq(briefing: Briefing, words: str) -> Briefing:
-    """Those that were offered; and for a model, the best for the message and for each question in it."""
-    me = caller()
-    entries: list[FaqEntry | None] = []
-    if briefing.asked is Slot.FAQ:
-        entries += await me.faq.entries(briefing.memory.choices)
-    if me.desk.services.chat:
-        asking = [each.strip() for each in SENTENCE.findall(words) if GRAMMAR.question.search(each.strip())]
-        texts = dict.fromkeys([words, *asking[:3]])
-        found = await asyncio.gather(*map(me.faq.search, texts))
-        entries += chain(*zip_longest(*(each.hits for each in found)))
+async def with_offered_faq(briefing: Briefing) -> Briefing:
+    if briefing.asked is not Slot.FAQ:
+        return briefing
+    return briefing.model_copy(update={"faq": tuple(await caller().faq.entries(briefing.memory.choices))})
+
+
+async def with_likely_faq(briefing: Briefing, words: str) -> Briefing:
+    """Adds the best entries for the message, and for each question in it."""
+    asking = [each.strip() for each in SENTENCE.findall(words) if GRAMMAR.question.search(each.strip())]
+    found = await asyncio.gather(*map(caller().faq.search, dict.fromkeys([words, *asking[:3]])))
+    entries = chain(briefing.faq, *zip_longest(*(each.hits for each in found)))
     return briefing.model_copy(update={"faq": tuple(dict.fromkeys(filter(None, entries)))[:_MOST_ENTRIES]})
 
 

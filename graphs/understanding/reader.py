@@ -1,6 +1,6 @@
 """One message in, verified requests out: from the chat model if there is one, else from the local reader."""
 
-import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from domain.requests import Intent, Reading, Request, Topic
@@ -17,6 +17,8 @@ from graphs.understanding.verify import verified
 from tools.services.errors import Unavailable
 from tools.services.models import ChatModel, Embedder
 from tools.services.settings.models import ReaderSettings
+
+SearchFaq = Callable[[Briefing, str], Awaitable[Briefing]]
 
 _HARMLESS = (Intent.YES, Intent.SMALLTALK, Intent.ORDER_STATUS, Intent.PAYMENT_STATUS)
 
@@ -48,12 +50,13 @@ class Reader:
         requests = verified(Claims.saying(talk, words), words, briefing, self._catalogue)
         return Reading(requests=tuple(requests), language=briefing.language, harmless=_are_harmless(requests))
 
-    async def read(self, words: str, briefing: Briefing) -> Reading:
+    async def read(self, words: str, briefing: Briefing, search_faq: SearchFaq | None = None) -> Reading:
         if plain := self.read_plain(words, briefing):
             return plain
-        message, (claims, failure) = await asyncio.gather(
-            self._local.parse(words, briefing.orders), self._ask_model(words, briefing)
-        )
+        message = await self._local.parse(words, briefing.orders)
+        if self._chat and search_faq and not _only_asks_after_an_order(message, briefing):
+            briefing = await search_faq(briefing, words)
+        claims, failure = await self._ask_model(words, briefing)
         # A list as long as the schema allows may have been cut short.
         if claims is None or len(claims.requests) >= MOST_CLAIMS:
             claims = await self._local.read(message, briefing)
@@ -85,6 +88,12 @@ def _in_order(requests: list[Request]) -> tuple[Request, ...]:
         orders = (each.order_id for each in requests if each.order_id)
         return (person.model_copy(update={"order_id": next(orders, None)}),)
     return tuple(each for each in requests if each.intent is not Intent.SMALLTALK) or (requests[0],)
+
+
+def _only_asks_after_an_order(message: Message, briefing: Briefing) -> bool:
+    """The commonest message, which is spared the FAQ's search and the round trip for its embedding."""
+    is_named = any(order.id in message.words for order in briefing.orders)
+    return is_named and all(clause.is_harmless for clause in message.clauses)
 
 
 def _are_harmless(requests: list[Request], message: Message | None = None) -> bool:

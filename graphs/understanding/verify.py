@@ -73,7 +73,7 @@ class _Verifier:
         question = claim.quote if is_quoted(claim.quote, self.words) else self.words
         entry = next((each for each in self.briefing.faq if each.id == claim.entry), None)
         if entry is None:
-            return Request(intent=Intent.FAQ, text=question, doubts=(Slot.FAQ,))
+            return Request(intent=Intent.FAQ, text=question, doubts=(Slot.FAQ,) * bool(self.briefing.faq))
         phrasing = (claim.answer or "").strip()
         keeps_to_it = is_faithful(phrasing, entry, self.briefing.language)
         return Request(
