@@ -102,6 +102,14 @@ async def test_a_promise_of_money_is_dropped_for_the_entry(shop, model):
     )
 
 
+async def test_a_question_about_a_named_order_is_spared_the_faq_which_is_searched_if_wanted(shop, model):
+    await load_faq(shop.bot.desk.db, [{"question": "Where is my order?", "answer": "See your account page."}])
+    model.say({"questions": [{"quote": "Where is my order", "entry": None}]})
+    await shop.customer("Where is my order 801?")
+    assert "account page" not in str(model.requests)
+    assert "See your account page." in shop.replies[0]
+
+
 async def test_when_the_model_is_down_the_local_reader_answers_and_staff_hear_once(shop, model):
     model.fault = Fault(500)
     await shop.customer("Where is order 801?", BROKEN, "yes")
