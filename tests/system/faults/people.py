@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from contextlib import suppress
 from functools import cache
 from itertools import count, islice
@@ -13,6 +14,8 @@ from tests.system.shop import card_of
 
 GLANCE_SECONDS = 0.1
 PATIENCE_SECONDS = 300
+AGAIN_SECONDS = 20
+"""A click fails while the database is down, so staff repeat one that has had no effect for this long."""
 
 
 def replies(world, visit):
@@ -98,7 +101,7 @@ class Team:
     def __init__(self, world, visits):
         self._world = world
         self._visits = {visit.purchase.order_id: visit for visit in visits}
-        self._retried = set()
+        self._retry_after = {}
 
     async def work(self):
         slack, seen = self._world.slack, 0
@@ -112,7 +115,7 @@ class Team:
             await asyncio.sleep(GLANCE_SECONDS)
 
     def forget_retries(self):
-        self._retried.clear()
+        self._retry_after.clear()
 
     def look_again(self):
         """A restore opens settled tasks again."""
@@ -148,9 +151,10 @@ class Team:
         return next(self._visits[each] for each in re.findall(r"\d{6}", card.shown) if each in self._visits)
 
     def _retry_all(self, surface):
+        now = time.monotonic()
         for button in nodes(surface.blocks):
-            if button.get("action_id") == "retry" and button["value"] not in self._retried:
-                self._retried.add(button["value"])
+            if button.get("action_id") == "retry" and self._retry_after.get(button["value"], 0) < now:
+                self._retry_after[button["value"]] = now + AGAIN_SECONDS
                 self._world.tally["set-aside jobs retried"] += 1
                 self._world.spawn(self._click("retry", surface, STAFF, button["value"]))
 
@@ -192,7 +196,7 @@ class Team:
                     version = card.data
                     await self._click(action, card, user)
                     with suppress(TimeoutError):
-                        async with asyncio.timeout(20):
+                        async with asyncio.timeout(AGAIN_SECONDS):
                             while card.data is version:  # noqa: ASYNC110
                                 await asyncio.sleep(GLANCE_SECONDS)
 
