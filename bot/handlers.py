@@ -15,9 +15,9 @@ from graphs.flows.refund import RefundFlow
 from graphs.replies import Replies
 from graphs.supervisor import Supervisor
 from storage.tables import Conversation
+from tools.actions import order_edits
 from tools.actions.conversations import sending
 from tools.actions.desk import Desk
-from tools.actions.orders import edits
 from tools.actions.parcels import review, tracking
 from tools.actions.parcels.cases import Complaint
 from tools.actions.payouts import execution, reconciling
@@ -39,7 +39,7 @@ def job_handlers(
 
     @validate_call
     async def errand(operation_id: str, action: Action, asker: Asker) -> None:
-        await edits.run_errand(desk, operation_id, action, asker)
+        await order_edits.run_errand(desk, operation_id, action, asker)
 
     @validate_call
     async def review_case(shipment_id: str, complaint: Complaint | None) -> None:

@@ -6,8 +6,8 @@ from domain.actions import Asker
 from domain.tasks import TaskKind
 from storage.tables import Conversation
 from tests.shop import ON_ITS_WAY, open_shop
+from tools.actions.order_edits import run_errand
 from tools.actions.orders import get_order
-from tools.actions.orders.edits import run_errand
 from tools.actions.proposals.offers import address_change
 
 ADDRESS, NAME = "〒530-0001 大阪府大阪市北区梅田2-4-9", "山田 太郎"

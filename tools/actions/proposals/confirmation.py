@@ -11,9 +11,8 @@ from domain.requests import Intent
 from domain.tasks import Brief, Cause, TaskKind, TaskState
 from storage.tables import Case, Conversation, Message, Task
 from storage.transaction import Tx
-from tools.actions import tasks
+from tools.actions import order_edits, tasks
 from tools.actions.conversations import withdraw_proposal
-from tools.actions.orders import edits
 from tools.actions.payouts import transitions
 
 
@@ -67,7 +66,7 @@ async def _start(tx: Tx, brief: Brief, asker: Asker) -> None:
         if action.basis is None and brief.order and brief.order.id == action.order_id:  # offered by 0.1.0
             action = action.model_copy(update={"basis": Basis.of(brief.order)})
         if not action.kind.is_payout:
-            edits.request(tx, action, asker)
+            order_edits.request(tx, action, asker)
             continue
         payout = transitions.request(tx, action, asker)
         if asker.case_id:

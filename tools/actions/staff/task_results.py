@@ -8,9 +8,9 @@ from domain.requests import Intent
 from domain.tasks import Cause
 from storage.tables import Payout, Task
 from storage.transaction import Tx
+from tools.actions import order_edits
 from tools.actions.conversations import hand_over
 from tools.actions.conversations.events import emit
-from tools.actions.orders import edits
 from tools.actions.payouts import transitions
 from tools.actions.tasks.refusals import AmountOutOfRange, NotClaimed, OwnedByAnother, OwnRequest
 
@@ -51,7 +51,7 @@ async def done(tx: Tx, rules: Rules, task: Task, user: str, reference: str | Non
             payout.via, payout.reference = transitions.BY_STAFF, reference or None
         await _resume(tx, payout, PayoutState.WITH_STAFF)
     elif task.brief.actions:
-        await edits.finish(tx, rules, task.id, task.brief.actions[0], task.asker)
+        await order_edits.finish(tx, rules, task.id, task.brief.actions[0], task.asker)
     elif task.conversation_id:
         contacted = (Outcome(say=Say.CARRIER_CONTACTED, order=task.brief.order),)
         emit(
@@ -74,7 +74,7 @@ async def cannot(tx: Tx, rules: Rules, task: Task, user: str) -> None:
         await transitions.stop(tx, rules, payout, order, Cause.NEEDS_JUDGEMENT)
         transitions.queue_advance(tx, payout)
     elif task.brief.actions:
-        await edits.give_up(
+        await order_edits.give_up(
             tx, rules, task.id, task.brief.actions[0], task.asker, order, Cause.NEEDS_JUDGEMENT
         )
 
