@@ -12,7 +12,7 @@ from storage.jobs import Job, Lane
 from storage.retention import prune
 from storage.settings import RetentionSettings
 from tools.actions import conversations, tasks
-from tools.actions.conversations import sending
+from tools.actions.conversations import chasing, held_back, truth
 from tools.actions.desk import Desk
 from tools.actions.parcels import cases, tracking
 from tools.actions.payouts import execution
@@ -29,7 +29,7 @@ async def tick(desk: Desk, now: datetime) -> None:
     poll_slot = int(now.timestamp() // (desk.rules.parcels.poll_minutes * 60))
     async with desk.db.write() as tx:
         tx.defer(*polling(now, poll_slot), *catching_up(desk, minute))
-        tx.defer(_job("desk.tidy", minute), _job("faq.refresh", minute))
+        tx.defer(_job("desk.tidy", minute), _job("faq.refresh", minute), _job("slack.homes", minute))
         tx.defer(_seldom("data.prune", today), _seldom("ledger.reconcile", today))
         if hours.is_business_day(today) and now >= hours.at(today, hours.opens):
             tx.defer(_seldom("desk.digest", today), _seldom("desk.report", f"{today:%G-%V}"))
@@ -84,14 +84,15 @@ class Chores:
         async with self.desk.db.write() as tx:
             await execution.queue_rechecks(tx, self.desk)
         await tracking.poll(self.desk)
+        await truth.weed(self.desk)
 
     async def tidy(self) -> None:
         rules = self.desk.rules
+        await held_back.let_go(self.desk)
         async with self.desk.db.write() as tx:
             await confirmation.expire_proposals(tx, rules)
             await tasks.chase(tx, rules)
-            await conversations.chase_unanswered(tx, rules)
-            await sending.release_quiet(tx, self.desk)
+            await chasing.chase_unanswered(tx, rules)
             await conversations.close_silent(tx, rules)
 
     async def digest(self) -> None:

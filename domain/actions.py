@@ -1,5 +1,3 @@
-import re
-import unicodedata
 from datetime import date
 from enum import StrEnum
 
@@ -83,11 +81,6 @@ class Action(Value):
     @property
     def is_for_a_fault(self) -> bool:
         return self.reason is not None and self.reason.is_shops_fault
-
-    def is_stated_in(self, text: str) -> bool:
-        plain = unicodedata.normalize("NFKC", text).replace(",", "")
-        facts = (self.order_id, f"{self.amount.major:f}" if self.amount and self.amount.minor else "")
-        return all(re.search(rf"(?<!\d){re.escape(fact)}(?!\d)", plain) for fact in facts if fact)
 
 
 class Asker(Value):

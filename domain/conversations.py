@@ -52,6 +52,8 @@ class MessageState(StrEnum):
     HANDLED = "handled"
     DRAFT = "draft"
     DISCARDED = "discarded"
+    OUTDATED = "outdated"
+    """What it said had stopped being true, so it was never sent."""
     QUIET = "quiet"
     """Waits for quiet hours to end."""
     QUEUED = "queued"

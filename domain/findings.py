@@ -13,6 +13,8 @@ class Finding(StrEnum):
     DAMAGED = "damaged"
     WRONG_ADDRESS = "wrong_address"
     ABSENT = "absent"
+    UNCOLLECTED = "uncollected"
+    """Held past the last day, so it is going back."""
     UNKNOWN = "unknown"
 
     @property
@@ -26,7 +28,8 @@ def diagnose(shipment: Shipment, rules: Rules) -> Finding | None:
     if shipment.state in (None, ParcelState.DELIVERED) or shipment.read_at is None:
         return None
     if shipment.is_held:
-        return Finding.ABSENT
+        last_day = max(filter(None, (held_until(shipment, rules), shipment.requested_on)), default=date.max)
+        return Finding.UNCOLLECTED if rules.hours.today(shipment.read_at) > last_day else Finding.ABSENT
     if shipment.state in (ParcelState.LOST, ParcelState.DAMAGED, ParcelState.UNKNOWN):
         return Finding(str(shipment.state))
 

@@ -18,9 +18,13 @@ MOST_ATTACHMENTS = 50
 class Attachment(Value):
     name: str
     url: str | None = None
+    is_unread: bool = False
+    """It stands for a part of the message itself, which a person must read."""
 
-    def bounded(self) -> "Attachment":
-        return Attachment(name=self.name[:LONGEST_NAME], url=_unless_longer(self.url, LONGEST_URL))
+    def bounded(self) -> Self:
+        return self.model_copy(
+            update={"name": self.name[:LONGEST_NAME], "url": _unless_longer(self.url, LONGEST_URL)}
+        )
 
 
 class Thread(Value):

@@ -79,6 +79,13 @@ class Order(Value):
         return self.status in (OrderStatus.SHIPPED, OrderStatus.IN_TRANSIT)
 
     @property
+    def is_stranded(self) -> bool:
+        """The shop still has it as on its way, but no parcel of it will arrive."""
+        gone = (ParcelState.LOST, ParcelState.DAMAGED)
+        parcels = [each for each in self.shipments if each.state is not ParcelState.DELIVERED]
+        return self.is_on_its_way and bool(parcels) and all(each.state in gone for each in parcels)
+
+    @property
     def is_expected(self) -> bool:
         return self.is_unshipped or self.is_on_its_way
 

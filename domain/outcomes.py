@@ -1,6 +1,6 @@
 """What agents and flows come to. Only `graphs.replies` puts it into words."""
 
-from datetime import date
+from datetime import date, datetime
 from enum import StrEnum
 
 from domain.actions import Action
@@ -94,6 +94,9 @@ class Progress(Value):
     by_staff: bool = False
     needs_bank_details: bool = False
     reference: str | None = None
+    id: str | None = None
+    done_at: datetime | None = None
+    """Left out when it is the news itself."""
 
 
 class Outcome(Value):

@@ -64,6 +64,10 @@ class Shipment(Value):
         return self.is_held or self.state in (ParcelState.MOVING, ParcelState.DELAYED)
 
     @property
+    def due_on(self) -> date | None:
+        return self.requested_on or self.expected_on or self.promised_on
+
+    @property
     def is_undated(self) -> bool:
         return not (self.scanned_at or self.shipped_at or self.promised_on or self.requested_on)
 

@@ -10,6 +10,8 @@ from domain.money import Money
 from domain.requests import Intent
 from domain.value import Value
 
+ASIDES = (Intent.YES, Intent.NO, Intent.SMALLTALK)
+
 
 class Outcomes(Value):
     """How conversations stand. Each is counted once."""
@@ -64,6 +66,23 @@ class Question(Value):
     count: int
 
 
+class Drafts(Value):
+    """What staff did with the bot's drafts."""
+
+    unedited: int = 0
+    edited: int = 0
+    discarded: int = 0
+    """Or passed over, for an answer of their own or by resolving."""
+
+    @property
+    def total(self) -> int:
+        return self.unedited + self.edited + self.discarded
+
+    @property
+    def shares(self) -> dict[str, float]:
+        return {fate: count / self.total for fate, count in self}
+
+
 class Share(Value):
     count: int
     amount: Money
@@ -106,6 +125,8 @@ class Report(Value):
     money_out: tuple[MoneyOut, ...]
     model: ModelUse
     unanswered: tuple[Question, ...]
+    drafts: dict[Intent, Drafts] = {}  # noqa: RUF012 (pydantic copies defaults)
+    """By kind of request, the commonest first."""
     what_if: WhatIf | None = None
 
     @property
@@ -115,6 +136,5 @@ class Report(Value):
     @property
     def topics(self) -> list[tuple[Intent, int]]:
         """The intents, without the yes, no and thanks that go with any of them."""
-        asides = (Intent.YES, Intent.NO, Intent.SMALLTALK)
-        counted = [(intent, count) for intent, count in self.intents.items() if intent not in asides]
+        counted = [(intent, count) for intent, count in self.intents.items() if intent not in ASIDES]
         return sorted(counted, key=lambda each: -each[1])

@@ -65,6 +65,8 @@ class Cause(StrEnum):
     REPLY_FAILED = "reply_failed"
     PARCEL_UNKNOWN = "parcel_unknown"
     PARCEL_UNDATED = "parcel_undated"
+    UNCOLLECTED = "uncollected"
+    ADDRESS_KEEPS_FAILING = "address_keeps_failing"
     CARRIER_UNREACHABLE = "carrier_unreachable"
     CONTENTS_UNKNOWN = "contents_unknown"
     REPLACEMENT_LOST = "replacement_lost"

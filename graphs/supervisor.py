@@ -74,8 +74,12 @@ class Supervisor:
         turn = await open_turn(self._desk, message_id)
         if turn is None:
             return
-        done = await self.graph.ainvoke({"turn": turn}, context=self._caller(turn)) if turn.may_answer else {}
-        await commit_turn(self._desk, turn, done.get("answer"))
+        if turn.may_answer:
+            done = await self.graph.ainvoke({"turn": turn}, context=self._caller(turn))
+            await commit_turn(self._desk, turn, done["answer"])
+        else:
+            only_thanks = not turn.message.attachments and await self._reader.only_thanks(turn.text)
+            await commit_turn(self._desk, turn, None, only_thanks=only_thanks)
 
     async def notify(self, event: Event) -> None:
         await self.graph.ainvoke(
@@ -152,7 +156,8 @@ class Supervisor:
             self._replies.compose([Outcome(say=Say.SENT_BY_MAIL)], reading.language, now) if private else None
         )
         text = text if outcomes is first else worded(outcomes)
-        return {"answer": Answer(reading, outcomes, memory, text, cover_note, moves_on)}
+        terms = self._replies.terms(outcomes, reading.language, now, for_staff=turn.from_staff)
+        return {"answer": Answer(reading, outcomes, memory, text, cover_note, moves_on, terms)}
 
     async def _notification(self, state: State) -> None:
         await notification_agent(state["event"], self._replies)

@@ -2,7 +2,7 @@ import secrets
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Index, MetaData, Text
+from sqlalchemy import JSON, BigInteger, Index, MetaData, Text, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from domain.actions import Action, ActionKind, Asker
@@ -11,6 +11,7 @@ from domain.findings import Finding
 from domain.money import Money
 from domain.news import Attachment
 from domain.orders import Line, OrderStatus
+from domain.origins import Origin
 from domain.parcels import ParcelState
 from domain.payouts import Assessment, PayoutState
 from domain.requests import Intent, Language
@@ -150,6 +151,9 @@ class Message(Row):
     """When it was written."""
     delivered_at: Mapped[datetime | None]
     """When it left for its reader, who cannot have answered it earlier."""
+    owed: Mapped[bool] = mapped_column(default=False, server_default=false(), index=True)
+    """A customer's message that neither the bot nor a person has answered, and nobody has closed."""
+    origin: Mapped[Origin | None] = mapped_column(Record(Origin))
 
 
 class Task(Row):
@@ -166,6 +170,7 @@ class Task(Row):
     """The message that states a proposal, or that is the draft."""
     payout_id: Mapped[str | None] = mapped_column(index=True)
     case_id: Mapped[str | None] = mapped_column(index=True)
+    """A case's id, or an incident's."""
     requester: Mapped[str | None]
     """`customer`, `bot`, or a Slack user id."""
     owner: Mapped[str | None]
@@ -246,6 +251,10 @@ class Case(Row):
     """The last thing done: `contact_carrier`, `replacement`, `refund`, `person` or `reminder`."""
     acted_on: Mapped[Finding | None] = mapped_column(choice(Finding))
     """The finding that `step` answered; each is acted on once."""
+    scanned_at: Mapped[datetime | None]
+    """Of the scan that was last acted on."""
+    repeats: Mapped[int] = mapped_column(default=0, server_default="0")
+    """How often its address has failed again."""
     alerted: Mapped[bool] = mapped_column(default=False)
     """Whether it has an alert of its own. Minor cases and those in an incident have none."""
     incident_id: Mapped[str | None] = mapped_column(index=True)

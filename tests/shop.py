@@ -10,9 +10,12 @@ from bot.sandbox.slack import APPROVER, STAFF
 from bot.sandbox.stage import Stage, open_stage
 from bot.settings import parse_settings
 from bot.wiring import Bot, open_bot
+from domain.news import RefundChanged
 from domain.tasks import TaskState
 from storage.tables import Payout, Task
+from tools.actions.turns import inbox
 from tools.imports.orders import load_orders
+from tools.services.gateway import RefundState
 
 CUSTOMER = "aoi@example.com"
 DELIVERED = {"status": "delivered", "delivered_at": "2026-11-28"}
@@ -71,6 +74,25 @@ class Shop:
     async def wait(self, span):
         self.stage.clock.advance(span)
         await self.bot.tick()
+        await self.bot.idle()
+
+    async def fill_in(self, button, user=STAFF, on=None, value=None, **entries):
+        await self.slack.click(button, on, user=user, value=value)
+        errors = await self.slack.submit(entries, user=user)
+        await self.bot.idle()
+        return errors
+
+    async def home(self, user=STAFF):
+        await self.slack.open_home(user)
+        await self.bot.idle()
+        return self.slack.home(user)
+
+    async def fail_refunds(self):
+        """The gateway takes back every refund so far, and says so."""
+        for made in self.world.gateway._refunds.values():
+            for operation_id, refund in made.items():
+                made[operation_id] = refund.model_copy(update={"state": RefundState.FAILED})
+                await inbox.receive(self.bot.desk, RefundChanged(operation_id=operation_id))
         await self.bot.idle()
 
     async def rows(self, table, *where):

@@ -9,9 +9,9 @@ from tools.context import caller
 
 
 @tool
-async def send_email(event: Event, text: str) -> MessageState | None:
-    """Write to the customer: on their ticket if they have one, else by mail."""
-    return await notices.to_customer(caller().desk, event, text)
+async def send_email(event: Event, text: str, terms: str = "") -> MessageState | None:
+    """Write to the customer: on their ticket, else by mail. `terms` is the part that makes an offer."""
+    return await notices.to_customer(caller().desk, event, text, terms)
 
 
 @tool

@@ -35,6 +35,9 @@ class Button(StrEnum):
     NOTIFY_ALL = "notify_all"
     PAUSE = "pause"
     RESUME = "resume"
+    PAGE = "page"
+    NEXT_PAGE = "next_page"
+    OVERVIEW = "overview"
 
 
 ACCEPTING = {

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TypeVar
 
-from bot.slack import faq, modals
+from bot.slack import faq, home, modals
 from bot.slack.api import Json, SlackApi
 from bot.slack.approvers import require_approver
 from bot.slack.buttons import ACCEPTING, DECLINING, Button
@@ -12,7 +12,7 @@ from bot.slack.modals import Form
 from domain.tasks import Cause, TaskKind, TaskState
 from storage.tables import Message, Payout, Row, Task
 from tools.actions.desk import Desk
-from tools.actions.staff import clicks
+from tools.actions.staff import clicks, drafts
 from tools.actions.tasks.refusals import AlreadySettled, Gone
 
 R = TypeVar("R", bound=Row)
@@ -39,8 +39,10 @@ class Clicks:
             case Button.SAVE_FAQ:
                 reply = await self._get(Message, row_id)
                 async with self._desk.db.read() as session:
-                    question = await faq.unanswered_question(session, reply)
-                return modals.faq(self._words, row_id, question or "", reply.text)
+                    question, answer = await faq.suggestion(session, reply, self._desk.rules.desk.shop_name)
+                return modals.faq(self._words, row_id, question, answer)
+            case Button.PAGE | Button.NEXT_PAGE | Button.OVERVIEW:
+                await self._desk.db.submit(home.refresh(user, page=row_id))
             case Button.PAUSE | Button.RESUME:
                 await self._require_approver(user)
                 await clicks.set_pause(self._desk, user, button is Button.PAUSE)
@@ -57,9 +59,13 @@ class Clicks:
                 await clicks.reply_to_customer(desk, row_id, user, typed("reply"), view["id"])
             case Form.FAQ:
                 await desk.db.submit(faq.saving(row_id, typed("question"), typed("answer")))
-            case Form.EDIT | Form.COUPON:
+            case Form.EDIT:
                 await self._task(row_id, user)
-                await clicks.accept(desk, row_id, user, text=typed("reply" if form is Form.EDIT else "code"))
+                text, offer_stands = modals.edited(view)
+                await clicks.accept(desk, row_id, user, text=text, offer_stands=offer_stands)
+            case Form.COUPON:
+                await self._task(row_id, user)
+                await clicks.accept(desk, row_id, user, text=typed("code"))
             case Form.REASON:
                 await self._task(row_id, user)
                 await clicks.explain(desk, row_id, user, typed("reason"))
@@ -84,7 +90,10 @@ class Clicks:
         elif task.state is not TaskState.OPEN:
             raise AlreadySettled(task.state, task.settled_by)
         elif button is Button.EDIT:
-            return modals.edit(self._words, task.id, (await self._get(Message, task.message_id)).text)
+            await drafts.require_true(self._desk, task.id)
+            draft = await self._get(Message, task.message_id)
+            async with self._desk.db.read() as session:
+                return modals.edit(self._words, task.id, await drafts.editable(session, draft))
         else:
             return modals.amount(self._words, task.id, await self._get(Payout, task.payout_id))
         return None

@@ -48,10 +48,17 @@ class SlackEdge:
             listeners = Listeners(desk, api, studio, intake, catch_up, self._timed)
             stack.push_async_callback(listeners.finish)
             self._app = listeners.app()
+            poster, home = Poster(desk.db, api, studio), Home(desk, api, studio)
+
+            async def show(kind: str, row_id: str) -> None:
+                await home.note_change()  # whatever Home lists has a card too
+                await poster.show(kind, row_id)
+
             self.handlers |= {
                 "slack.receive": intake.receive,
-                "slack.show": Poster(desk.db, api, studio).show,
-                "slack.home": Home(desk, api, studio).publish,
+                "slack.show": show,
+                "slack.home": home.publish,
+                "slack.homes": home.refresh_all,
                 "slack.save_faq": partial(save, desk.db, self._faq),
                 "slack.catch_up": catch_up.read_channel,
                 "slack.catch_up_thread": catch_up.read_thread,

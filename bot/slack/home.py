@@ -1,25 +1,25 @@
-"""The app's Home tab: what waits for this person, each with its buttons."""
+"""The app's Home tab: everything that waits for this person, kept up to date while they work from it."""
 
-from typing import Any
+import hashlib
+import json
+import time
+from datetime import datetime, timedelta
 
 import structlog
-from sqlalchemy import func, or_, select
+from sqlalchemy import func, select
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.slack.api import SlackApi
 from bot.slack.approvers import require_approver
-from bot.slack.blocks import Blocks, aside, header, plain, rich
+from bot.slack.blocks import Blocks, aside, header, rich
 from bot.slack.buttons import Button, buttons
-from bot.slack.cards import facts
-from bot.slack.cards.approval import concerns
 from bot.slack.cards.card import Studio
-from bot.slack.cards.controls import task_buttons
-from bot.slack.cards.parcels import case_heading
 from bot.slack.cards.report import figures
-from bot.slack.cards.task import task_heading
-from domain.tasks import TaskKind, TaskState
-from storage.jobs import Job, Lane
-from storage.tables import Case, Conversation, Payout, Post, Task
+from bot.slack.worklists import BLOCKS_EACH, Worklist, worklists
+from domain.value import Value
+from storage.jobs import Job, Lane, Later
+from storage.tables import Mark
+from storage.transaction import mark
 from tools.actions.desk import Desk
 from tools.actions.pause import is_paused
 from tools.actions.tasks.refusals import Refusal
@@ -28,37 +28,92 @@ from tools.services.errors import Refused
 
 log = structlog.get_logger()
 
-# Five lists of five, at three blocks each, leave room under Slack's hundred.
-MOST_LISTED = 5
+OVERVIEW = "overview"
+MOST_LISTED = 75 // BLOCKS_EACH
+"""Slack takes a hundred blocks, and the headings and buttons need up to 23."""
+WATCHED_FOR = timedelta(hours=12)
+"""Slack does not say when someone leaves the tab."""
+PACE_SECONDS = 10
+"""Between refreshes that nobody asked for. Slack allows about a hundred a minute."""
+_MARK = "home:"
 
 
-def refresh(user: str) -> Job:
-    return Job(name="slack.home", key=f"slack.home:{user}", args={"user": user}, lane=Lane.SLACK)
+class Viewer(Value):
+    active_at: datetime
+    page: str = OVERVIEW
+    """Or a list's name and how many of its entries to skip, like `draft:25`."""
+    approves: bool = False
+    digest: str = ""
+
+
+def refresh(user: str, *, page: str | None = None, if_changed: bool = False) -> Job:
+    args = {"user": user, "page": page, "if_changed": if_changed}
+    return Job(name="slack.home", key=f"slack.home:{user}", args=args, lane=Lane.SLACK, recurs=if_changed)
 
 
 class Home:
     def __init__(self, desk: Desk, api: SlackApi, studio: Studio) -> None:
         self._desk, self._api, self._studio, self._words = desk, api, studio, studio.words
+        self._pace = PACE_SECONDS if studio.settings.pacing else 0.2
+        self._covered_until = 0.0
+        self._figures: Blocks = []
 
-    async def publish(self, user: str) -> None:
-        approves = await self._approves(user)
-        not_own = Task.requester.is_distinct_from(user)
-        mine_or_free = or_(Task.owner.is_(None), Task.owner == user)
-        today = await self._today()
+    async def note_change(self) -> None:
+        """One refresh, a little later, covers all that changes until then."""
+        if time.time() < self._covered_until:
+            return
+        self._covered_until = due = time.time() + self._pace
+        if await self._viewers():
+            await self._desk.db.submit(
+                Job(
+                    name="slack.homes",
+                    key="slack.homes:soon",
+                    args={"due": due},
+                    lane=Lane.SLACK,
+                    recurs=True,
+                )
+            )
+
+    async def refresh_all(self, due: float | None = None) -> None:
+        """Without `due` it is the minute's round, which also counts today's figures again."""
+        if due and 0 < (wait := due - time.time()) <= self._pace:
+            raise Later(wait)
+        self._figures = self._figures if due else []
+        if viewers := await self._viewers():
+            async with self._desk.db.write() as tx:
+                tx.defer(*(refresh(user, if_changed=True) for user in viewers))
+
+    async def publish(self, user: str, page: str | None = None, if_changed: bool = False) -> None:
         async with self._desk.db.read() as session:
-            blocks = [
-                *self._switch(paused=await is_paused(session), may_switch=approves),
-                *(await self._tasks(session, TaskKind.APPROVAL, not_own) if approves else []),
-                *await self._tasks(session, TaskKind.HANDOVER, Task.owner.is_(None)),
-                *await self._tasks(session, TaskKind.CHORE, mine_or_free),
-                *await self._cases(session),
-                *await self._tasks(session, TaskKind.FAILED_JOB),
-                *today,
-            ]
+            stored = await mark(session, _MARK + user)
+        if if_changed and not stored:
+            return
+        viewer = Viewer.model_validate_json(stored) if stored else Viewer(active_at=self._desk.now)
+        if not if_changed:
+            self._covered_until, self._figures = 0, []
+            viewer = Viewer(
+                active_at=self._desk.now, page=page or viewer.page, approves=await self._approves(user)
+            )
+        blocks = await self._blocks(user, viewer)
+        digest = hashlib.sha256(json.dumps(blocks).encode()).hexdigest()[:16]
+        if digest == viewer.digest:
+            return
         try:
             await self._api.call("views.publish", user_id=user, view={"type": "home", "blocks": blocks})
         except Refused as error:
             log.warning("slack.home_refused", error=error.detail)
+        async with self._desk.db.write() as tx:
+            await tx.set_mark(_MARK + user, viewer.model_copy(update={"digest": digest}).model_dump_json())
+
+    async def _viewers(self) -> list[str]:
+        async with self._desk.db.read() as session:
+            marks = list(await session.scalars(select(Mark).where(Mark.name.startswith(_MARK))))
+        since = self._desk.now - WATCHED_FOR
+        return [
+            each.name.removeprefix(_MARK)
+            for each in marks
+            if Viewer.model_validate_json(each.value).active_at > since
+        ]
 
     async def _approves(self, user: str) -> bool:
         try:
@@ -67,6 +122,43 @@ class Home:
             return False
         return True
 
+    async def _blocks(self, user: str, viewer: Viewer) -> Blocks:
+        lists = worklists(user, approves=viewer.approves)
+        name, _, skipped = viewer.page.partition(":")
+        today = await self._today()
+        async with self._desk.db.read() as session:
+            switch = self._switch(paused=await is_paused(session), may_switch=viewer.approves)
+            counts = [
+                await session.scalar(select(func.count()).select_from(each.rows.order_by(None).subquery()))
+                or 0
+                for each in lists
+            ]
+            for each, count in zip(lists, counts, strict=True):
+                if each.name == name and count:
+                    return switch + await self._page(session, each, count, int(skipped))
+            blocks = []
+            for each, count, shown in zip(lists, counts, _shared_out(counts), strict=True):
+                blocks += await self._list(session, each, count, 0, shown) if count else []
+                blocks += buttons(self._words, f"{each.name}:0", Button.PAGE) if shown < count else []
+        return switch + (blocks or aside(self._words("home.none"))) + today
+
+    async def _page(self, session: AsyncSession, worklist: Worklist, count: int, skipped: int) -> Blocks:
+        skipped = skipped if skipped < count else 0
+        rest = skipped + MOST_LISTED
+        return [
+            *buttons(self._words, OVERVIEW, Button.OVERVIEW),
+            *await self._list(session, worklist, count, skipped, MOST_LISTED),
+            *(buttons(self._words, f"{worklist.name}:{rest}", Button.NEXT_PAGE) if rest < count else []),
+        ]
+
+    async def _list(
+        self, session: AsyncSession, worklist: Worklist, count: int, skipped: int, most: int
+    ) -> Blocks:
+        blocks = header(self._words(f"home.{worklist.name}", count=count))
+        for row in list(await session.scalars(worklist.rows.offset(skipped).limit(most))):
+            blocks += await worklist.entry(self._studio, session, row)
+        return blocks
+
     def _switch(self, *, paused: bool, may_switch: bool) -> Blocks:
         button = Button.RESUME if paused else Button.PAUSE
         state = rich(self._words("home.paused" if paused else "home.running"))
@@ -74,62 +166,15 @@ class Home:
 
     async def _today(self) -> Blocks:
         desk = self._desk
-        report = await build_report(desk.db, desk.rules, desk.rules.hours.at(desk.today), desk.now)
-        return header(self._words("home.today")) + figures(self._words, report)
+        if not self._figures:
+            report = await build_report(desk.db, desk.rules, desk.rules.hours.at(desk.today), desk.now)
+            self._figures = header(self._words("home.today")) + figures(self._words, report)
+        return self._figures
 
-    async def _tasks(self, session: AsyncSession, kind: TaskKind, *where: Any) -> Blocks:
-        words = self._words
-        oldest = await session.execute(
-            select(Task, Payout, Conversation, Post, func.count().over())
-            .select_from(Task)
-            .outerjoin(Payout, Payout.id == Task.payout_id)
-            .outerjoin(Conversation, Conversation.id == Task.conversation_id)
-            .outerjoin(Post, Post.id == "task:" + Task.id)
-            .where(Task.state == TaskState.OPEN, Task.kind == kind, *where)
-            .order_by(Task.owner.is_(None), Task.created_at)
-            .limit(MOST_LISTED)
-        )
-        rows = oldest.all()
-        blocks: Blocks = []
-        for task, payout, conversation, post, _ in rows:
-            blocks += plain(
-                task_heading(words, task, payout),
-                facts.headline(words, payout.action, payout.money) if payout else None,
-                facts.customer(words, task.brief.order) or facts.customer(words, conversation),
-                words.fact("job", (task.brief.job or {}).get("name")),
-                *(concerns(words, payout) if payout and kind is TaskKind.APPROVAL else ()),
-            )
-            blocks += aside(
-                words("home.since", when=words.moment(task.created_at)), self._studio.card_link(post)
-            )
-            blocks += task_buttons(words, task, payout)
-        return self._list(kind, rows[0][-1] if rows else 0, blocks)
 
-    async def _cases(self, session: AsyncSession) -> Blocks:
-        words = self._words
-        oldest = await session.execute(
-            select(Case, Post, func.count().over())
-            .select_from(Case)
-            .outerjoin(Post, Post.id == "case:" + Case.id)
-            .where(Case.resolved_at.is_(None))
-            .order_by(Case.alerted.desc(), Case.opened_at)
-            .limit(MOST_LISTED)
-        )
-        rows = oldest.all()
-        blocks: Blocks = []
-        for case, post, _ in rows:
-            blocks += plain(
-                case_heading(words, case), words.fact("step", case.step and words(f"step.{case.step}"))
-            )
-            blocks += aside(
-                words("home.since", when=words.moment(case.opened_at)), self._studio.card_link(post)
-            )
-            blocks += buttons(words, case.id, Button.CLOSE_CASE)
-        return self._list("case", rows[0][-1] if rows else 0, blocks)
-
-    def _list(self, name: str, count: int, blocks: Blocks) -> Blocks:
-        words = self._words
-        more = words("format.more", count=count - MOST_LISTED) if count > MOST_LISTED else None
-        return (
-            header(words(f"home.{name}", count=count)) + (blocks or aside(words("home.none"))) + aside(more)
-        )
+def _shared_out(counts: list[int]) -> list[int]:
+    """The same number from each list, so that a long one hides no other."""
+    each = max(
+        most for most in range(MOST_LISTED + 1) if sum(min(most, count) for count in counts) <= MOST_LISTED
+    )
+    return [min(each, count) for count in counts]

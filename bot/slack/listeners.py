@@ -65,7 +65,7 @@ class StoreEvents(AsyncMiddleware):
         started, event = time.monotonic(), req.body.get("event") or {}
         is_retry = req.headers.get("x-slack-retry-num", ["0"])[0] != "0"
         if event.get("type") == "app_home_opened" and event.get("tab", "home") == "home":
-            await self._db.submit(home.refresh(event["user"]))
+            await self._db.submit(home.refresh(event["user"], page=home.OVERVIEW))
         elif job := self._intake.job_for(event, late=is_retry):
             await self._db.submit(job)
         if self._catch_up.is_due:
@@ -150,8 +150,7 @@ class Listeners:
             await ack(response_action="errors", errors={next(iter(view["state"]["values"])): decode(why)})
         else:
             await ack()
-            if view["callback_id"] in (Form.AMOUNT, Form.COUPON):  # they settle what Home lists
-                await self._db.submit(home.refresh(body["user"]["id"]))
+            await self._db.submit(home.refresh(body["user"]["id"], if_changed=True))
 
     def _member(self, body: Json) -> str:
         if self._api.workspace.is_foreign(body["user"].get("team_id")):

@@ -6,16 +6,18 @@ from decimal import Decimal
 from enum import StrEnum
 
 from bot.slack.api import Json
-from bot.slack.blocks import TEXT_LIMIT, Blocks, clip, label, plain
+from bot.slack.blocks import TEXT_LIMIT, Blocks, clip, label, plain, titled
 from bot.slack.cards.facts import headline
 from bot.slack.words import Words
-from domain.masking import mask_cards, mask_personal
+from domain.masking import mask_cards
 from domain.money import Money
 from domain.value import Mistake
 from storage.tables import Payout
+from tools.actions.staff.drafts import Editable
 from tools.actions.tasks.refusals import Refusal
 
 _WARNING = "warning:"
+_STANDS = "stands"
 _AMOUNT = re.compile(r"[¥\\$€£]?\s{0,9}((?:\d{1,3}(?:,\d{3}){1,4}|\d{1,15})(?:\.\d{1,2})?)\s*円?")
 
 
@@ -42,8 +44,24 @@ def reply(words: Words, conversation_id: str) -> Json:
     return _form(words, Form.REPLY, conversation_id, _input(words, "reply"))
 
 
-def edit(words: Words, task_id: str, draft: str) -> Json:
-    return _form(words, Form.EDIT, task_id, _input(words, "reply", draft))
+def edit(words: Words, task_id: str, draft: Editable) -> Json:
+    if not draft.terms:
+        return _form(words, Form.EDIT, task_id, _input(words, "reply", draft.text))
+    options = [{"text": label(words(f"offer.{each}"), 75), "value": each} for each in (_STANDS, "withdrawn")]
+    blocks = [
+        _input(words, "reply", draft.text)[0]
+        | {"optional": True, "hint": label(words("hint.own_words"), 200)},
+        *titled(words("offer.terms"), plain(draft.terms)),
+        _labelled(words, "offer", {"type": "radio_buttons", "action_id": "offer", "options": options}),
+    ]
+    return _form(words, Form.EDIT, task_id, blocks)
+
+
+def edited(view: Json) -> tuple[str, bool]:
+    """The text, and whether the offer stands. Its terms are a message by themselves."""
+    choice = view["state"]["values"].get("offer", {}).get("offer", {}).get("selected_option") or {}
+    stands = choice.get("value") == _STANDS
+    return typed(view, "reply", optional=stands), stands
 
 
 def amount(words: Words, task_id: str, payout: Payout) -> Json:
@@ -56,7 +74,7 @@ def reason(words: Words, task_id: str) -> Json:
 
 
 def faq(words: Words, message_id: str, question: str, answer: str) -> Json:
-    inputs = _input(words, "question", mask_personal(question)) + _input(words, "answer", answer)
+    inputs = _input(words, "question", question) + _input(words, "answer", answer)
     return _form(words, Form.FAQ, message_id, inputs)
 
 
@@ -86,8 +104,8 @@ def with_warning(view: Json, warning: Blocks) -> Json:
     return {key: view[key] for key in kept} | {"blocks": blocks}
 
 
-def typed(view: Json, name: str) -> str:
-    if text := (view["state"]["values"][name][name].get("value") or "").strip():
+def typed(view: Json, name: str, *, optional: bool = False) -> str:
+    if (text := (view["state"]["values"][name][name].get("value") or "").strip()) or optional:
         return mask_cards(text)
     raise Blank
 
@@ -123,12 +141,14 @@ def _input(words: Words, name: str, initial: str = "", *, multiline: bool = True
     }
     if initial:
         element["initial_value"] = clip(initial, TEXT_LIMIT)
-    return [
-        {
-            "type": "input",
-            "block_id": name,
-            "label": label(words(f"input.{name}"), 200),
-            "hint": label(words(f"hint.{name}"), 200),
-            "element": element,
-        }
-    ]
+    return [_labelled(words, name, element)]
+
+
+def _labelled(words: Words, name: str, element: Json) -> Json:
+    return {
+        "type": "input",
+        "block_id": name,
+        "label": label(words(f"input.{name}"), 200),
+        "hint": label(words(f"hint.{name}"), 200),
+        "element": element,
+    }

@@ -18,7 +18,8 @@ async def notification_agent(event: Event, replies: Replies) -> None:
         await send_slack.ainvoke({"event": event, "text": text})
         return
     text = replies.compose(event.outcomes, conversation.language, desk.now, name=conversation.name)
-    await send_email.ainvoke({"event": event, "text": text})
+    terms = replies.terms(event.outcomes, conversation.language, desk.now)
+    await send_email.ainvoke({"event": event, "text": text, "terms": terms})
     if event.proactive:
         await send_push.ainvoke(
             {"event": event, "text": replies.headline(event.outcomes[0], conversation.language, desk.now)}

@@ -145,8 +145,8 @@ async def _propose(matter: Matter, order: Order, wish: Remedy) -> list[Outcome]:
     wants_less = price and (request.part or request.share or (request.amount or price.major) < price.major)
     if wants_less or outcome.say is Say.ABOVE_REMAINING:
         return [to_person(Cause.NEEDS_JUDGEMENT, order)]
-    agreed = [each.action for each in outcome.payouts]
-    agreed += matter.briefing.agreed if outcome.say is Say.NOTHING_LEFT else ()
+    is_paid = outcome.say is Say.NOTHING_LEFT
+    agreed = matter.briefing.agreed if is_paid else [each.action for each in outcome.payouts]
     is_otherwise = any(
         each.kind.returns_money != (wish is Remedy.REFUND) or request.variant not in (None, each.variant)
         for each in agreed

@@ -121,9 +121,9 @@ def _unless_with_staff(outcome: Outcome, turn: Turn) -> Outcome:
     grave = outcome.cause is not None and (
         outcome.cause.silences_bot or outcome.cause is Cause.SECOND_THOUGHTS
     )
-    if (theirs and outcome.say not in FACTS and not grave) or (
-        turn.orders_with_staff and outcome.say in AT_A_LOSS
-    ):
+    # "No refund is on record" is no fact about one that a person is deciding.
+    is_a_fact = outcome.say in FACTS and (outcome.say is not Say.PAYMENT_STATUS or outcome.payouts)
+    if (theirs and not is_a_fact and not grave) or (turn.orders_with_staff and outcome.say in AT_A_LOSS):
         return Outcome(say=Say.ALREADY_WITH_STAFF)
     return outcome
 

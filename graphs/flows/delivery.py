@@ -90,12 +90,12 @@ async def start_refund(state: Review, runtime: Runtime[Desk]) -> Review:
 
 async def contact_carrier(state: Review, runtime: Runtime[Desk]) -> Review:
     carrier, parcel = runtime.context.services.carrier, state["file"].shipment
+    case = state["file"].case
+    enquiry_id = f"{parcel.id}:{state['finding']}" + (f":{case.repeats}" if case and case.repeats else "")
     try:
         if not isinstance(carrier, TakesEnquiries):
             raise Unsupported("carrier", "no enquiries")
-        await carrier.enquire(
-            parcel, f"Please look into this parcel: {state['finding']}", f"{parcel.id}:{state['finding']}"
-        )
+        await carrier.enquire(parcel, f"Please look into this parcel: {state['finding']}", enquiry_id)
     except (Refused, Unsupported):
         return {"plan": Plan(step="contact_carrier", ask_carrier_by_hand=True)}
     return {"plan": Plan(step="contact_carrier")}
@@ -136,6 +136,10 @@ def _doubt(file: File, order: Order | None, finding: Finding | None) -> Cause | 
         return Cause.PARCEL_UNKNOWN
     if not file.watched or (parcel.is_undated and not order.ordered_at):
         return Cause.PARCEL_UNDATED
+    if finding is Finding.UNCOLLECTED:
+        return Cause.UNCOLLECTED
+    if finding is Finding.WRONG_ADDRESS and file.case and file.case.repeats > 1:
+        return Cause.ADDRESS_KEEPS_FAILING
     if finding in (Finding.LOST, Finding.DAMAGED):
         if parcel.is_replacement or order.is_replacement:
             return Cause.REPLACEMENT_LOST

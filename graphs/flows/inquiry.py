@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from domain.actions import ActionKind
 from domain.findings import diagnose
 from domain.orders import Order
 from domain.outcomes import Outcome, Say, to_person
@@ -43,9 +44,18 @@ async def track_shipment(state: Inquiry) -> Inquiry:
 async def generate_response(state: Inquiry) -> Inquiry:
     order = state["order"]
     outcomes = [Outcome(say=Say.ORDER_STATUS, order=order)]
+    made_up = tuple(
+        each
+        for each in state["matter"].briefing.payouts
+        if each.action.order_id == order.id
+        and each.state.holds_value
+        and each.action.kind is not ActionKind.COUPON
+    )
+    if made_up and order.is_on_its_way:
+        outcomes.append(Outcome(say=Say.PAYOUT, payouts=made_up))
     if state.get("carrier_down"):
         outcomes.append(to_person(Cause.CARRIER_UNREACHABLE, order))
-    elif order.is_on_its_way and not caller().is_staff:
+    elif order.is_on_its_way and not (caller().is_staff or (made_up and order.is_stranded)):
         # "Lost" is no answer without what happens next, which the parcel's case tells.
         outcomes += (
             Outcome(say=Say.TROUBLE_REPORTED, order=order, shipment=parcel)

@@ -41,13 +41,20 @@ class Replies:
         name: str = "",
     ) -> str:
         """One message. Empty if the outcomes call for no words."""
-        if proposals := [outcome for outcome in outcomes if outcome.say is Say.PROPOSAL]:
-            # Last, so that it is plain what a yes answers.
-            rest = (outcome for outcome in outcomes if outcome.say is not Say.PROPOSAL)
-            outcomes = [*rest, *proposals, Outcome(say=Say.ASK_TO_CONFIRM)]
-        paragraphs = dict.fromkeys(self._word(outcome, language, now, for_staff) for outcome in outcomes)
-        body = "\n\n".join(filter(None, paragraphs))
+        told = (
+            self._word(each, language, now, for_staff) for each in outcomes if each.say is not Say.PROPOSAL
+        )
+        # The terms come last, so that it is plain what a yes answers.
+        body = _paragraphs([*told, self.terms(outcomes, language, now, for_staff=for_staff)])
         return self._render(language, "letter", body=body, name=name) if body and not for_staff else body
+
+    def terms(
+        self, outcomes: Sequence[Outcome], language: Language, now: datetime, *, for_staff: bool = False
+    ) -> str:
+        """The proposals among them, with the question that a yes answers."""
+        proposals = [outcome for outcome in outcomes if outcome.say is Say.PROPOSAL]
+        asked = [*proposals, Outcome(say=Say.ASK_TO_CONFIRM)] if proposals else []
+        return _paragraphs([self._word(outcome, language, now, for_staff) for outcome in asked])
 
     def headline(self, outcome: Outcome, language: Language, now: datetime) -> str:
         return self._word(outcome, language, now, False).partition("\n")[0]
@@ -71,6 +78,10 @@ class Replies:
 
     def _render(self, language: Language, key: str, /, **facts: Any) -> str:
         return self._jinja[language].get_template(key).render(facts).strip()
+
+
+def _paragraphs(texts: Sequence[str]) -> str:
+    return "\n\n".join(filter(None, dict.fromkeys(texts)))
 
 
 def _environment(language: Language, rules: Rules, overrides: Path | None) -> SandboxedEnvironment:

@@ -12,7 +12,9 @@ from graphs.understanding.declarations import Catalogue
 from graphs.understanding.local.clauses import Message
 from graphs.understanding.local.reader import LocalReader
 from graphs.understanding.model.caution import with_caution
+from graphs.understanding.parsing.mail import clean
 from graphs.understanding.parsing.numbers import is_bare_number
+from graphs.understanding.parsing.text import normalise
 from graphs.understanding.verify import verified
 from tools.services.errors import Unavailable
 from tools.services.models import ChatModel, Embedder
@@ -20,6 +22,7 @@ from tools.services.settings.models import ReaderSettings
 
 SearchFaq = Callable[[Briefing, str], Awaitable[Briefing]]
 
+_LONGEST_MAIL, _LONGEST_THANKS = 20_000, 300
 _HARMLESS = (Intent.YES, Intent.SMALLTALK, Intent.ORDER_STATUS, Intent.PAYMENT_STATUS)
 
 
@@ -69,6 +72,14 @@ class Reader:
             language=briefing.language,
             model_failure=failure,
             harmless=_are_harmless(requests, message),
+        )
+
+    async def only_thanks(self, text: str) -> bool:
+        """Of a message as it was written, to a person. In doubt it needs their answer."""
+        words = normalise(await aside(text, partial(clean, text))) if len(text) < _LONGEST_MAIL else ""
+        clauses = (await self._local.parse(words, ())).clauses if 0 < len(words) < _LONGEST_THANKS else ()
+        return any(each.acts.of("thanks") >= 0.5 for each in clauses) and all(
+            each.acts.of("thanks", "courtesy", "remark") >= 0.7 and not each.is_question for each in clauses
         )
 
     async def _ask_model(self, words: str, briefing: Briefing) -> tuple[Claims | None, str | None]:

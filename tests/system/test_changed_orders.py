@@ -26,6 +26,7 @@ class Counter:
         known = {"order_id": "1001", "email": HANA, "payment_id": "pi_1", "status": status}
         known |= {"delivered_at": days_ago(2)} if status == "delivered" else {}
         await load_orders(self.desk.db, self.desk.rules, [known | order | line for line in lines])
+        await self._shop.settle()
 
     async def asks(self, *texts):
         self.thread = None
@@ -145,6 +146,32 @@ async def test_a_cancellation_goes_to_a_person_when_the_order_has_moved_on(shop,
     assert not said_in(shop.thread, "have cancelled")
     async with shop.desk.db.read() as session:
         assert (await session.scalar(select(OrderRow))).status == after
+
+
+async def test_a_payment_that_a_later_import_hides_still_stops_a_cancellation(shop):
+    await shop.imports(MUG, status="pending")
+    await shop.asks(CANCEL, "yes")
+    await shop.clicks("claim")
+    for status in "paid", "cancelled":
+        await shop.imports(MUG, status=status)
+
+    await shop.clicks("done")
+
+    assert "was Unpaid, now Paid" in shop.hand_over
+    assert not said_in(shop.thread, "have cancelled")
+
+
+@pytest.mark.parametrize("again", [BROKEN_MUG, "Has order 1001 been refunded yet?"])
+async def test_a_return_that_a_change_stopped_is_not_begun_again_in_a_new_thread(shop, again):
+    await shop.imports(MUG)
+    await shop.asks("I changed my mind about order 1001 and want to return it.", "yes")
+    await shop.imports(MUG | {"price": 400})
+    await shop.clicks("received")
+    assert "The goods came back" in shop.hand_over
+
+    await shop.asks(again)
+
+    assert said_in(shop.thread, "Our team already has this")
 
 
 async def test_a_refund_of_unknown_outcome_is_looked_for_on_the_payment_that_it_was_sent_to(shop, stripe):

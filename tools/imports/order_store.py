@@ -8,9 +8,11 @@ from sqlalchemy import ColumnElement, case, delete, func, or_, select
 
 from domain.orders import Order, OrderStatus
 from domain.parcels import Shipment
-from storage import shipments
+from domain.payouts import PayoutState
+from storage import ledger, shipments
 from storage.database import Database
-from storage.tables import Device, OrderRow, Row, ShipmentRow
+from storage.tables import Device, OrderRow, Payout, Row, ShipmentRow
+from tools.actions.payouts.transitions import queue_advance
 from tools.imports.merging import Known
 from tools.imports.staging import Stage
 
@@ -99,6 +101,10 @@ async def save(stage: Stage, *, whole_orders: bool) -> None:
         await stage.copy(tx, OrderRow, order)
         await stage.copy(tx, ShipmentRow, parcel)
         await stage.copy(tx, Device, lambda staged: {"email": staged.email})
+        # Staff see a change before they act on the old card, and a later import cannot hide it.
+        changed = Payout.order_id.in_(select(stage.tables[OrderRow].c.id))
+        for payout in await ledger.payouts(tx, Payout.state == PayoutState.WITH_STAFF, changed):
+            queue_advance(tx, payout)
 
 
 def _rank(status: Any) -> ColumnElement[int]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -18,7 +18,7 @@ from domain.masking import mask_personal
 from domain.money import Money
 from domain.payouts import PayoutState
 from domain.policy import Rules
-from domain.report import ModelUse, MoneyOut, Outcomes, Question, Report, Waits
+from domain.report import ASIDES, Drafts, ModelUse, MoneyOut, Outcomes, Question, Report, Waits
 from domain.requests import Intent
 from domain.tasks import Cause, TaskKind, TaskState
 from storage.database import Database
@@ -61,6 +61,7 @@ async def build_report(
             money_out=await _money_out(session, period),
             model=await _model_use(session, period, len(conversations)),
             unanswered=await _unanswered(session, period),
+            drafts=await _drafts(session, period),
             what_if=None if limit is None else what_if(await session.scalars(payouts), rules.policy, limit),
         )
 
@@ -103,6 +104,29 @@ async def _approval_waits(session: AsyncSession, period: Period) -> Waits | None
         period.holds(Task.settled_at),
     )
     return Waits.of((asked, settled) for asked, settled in await session.execute(decided) if settled)
+
+
+async def _drafts(session: AsyncSession, period: Period) -> dict[Intent, Drafts]:
+    """Those of draft mode that a person decided on. One that events overtook says nothing of the bot."""
+    decided = (
+        select(Task.state, Task.brief, Message.intents, Message.origin)
+        .outerjoin(Message, Message.id == Task.message_id)
+        .where(Task.kind == TaskKind.DRAFT, Task.cause == Cause.DRAFT_MODE, period.holds(Task.settled_at))
+        .where(Task.state.in_((TaskState.ACCEPTED, TaskState.DECLINED)))
+    )
+    fates: dict[Intent, Counter[str]] = defaultdict(Counter)
+    for state, brief, intents, origin in await session.execute(decided):
+        fate = (
+            "discarded"
+            if state is TaskState.DECLINED
+            else "edited"
+            if origin and origin.edited
+            else "unedited"
+        )
+        for intent in {*(intents or ()), *(action.intent for action in brief.actions)}.difference(ASIDES):
+            fates[intent][fate] += 1
+    commonest = sorted(fates, key=lambda intent: (-fates[intent].total(), intent))
+    return {intent: Drafts(**fates[intent]) for intent in commonest}
 
 
 async def _money_out(session: AsyncSession, period: Period) -> tuple[MoneyOut, ...]:

@@ -19,6 +19,8 @@ def as_text(report: Report) -> str:
         "Model": _model(report),
         "Top unanswered questions": (f"  {each.count:>4,}  {each.text}" for each in report.unanswered),
     }
+    if report.drafts:
+        sections["Drafts"] = _drafts(report)
     if report.what_if:
         sections[f"Under a limit of {report.what_if.limit.format()}"] = _what_if(report.what_if)
     return "\n\n".join("\n".join([title, *(list(lines) or ["  None"])]) for title, lines in sections.items())
@@ -44,6 +46,12 @@ def _waits(name: str, waits: Waits | None) -> str:
         return _row(name, "-")
     slowest = f"median of {waits.count:,}; 95% within {duration(waits.p95_seconds, 'en')}"
     return _row(name, duration(waits.median_seconds, "en"), slowest)
+
+
+def _drafts(report: Report) -> Lines:
+    for intent, drafts in report.drafts.items():
+        shares = ", ".join(f"{share:.0%} {fate}" for fate, share in drafts.shares.items())
+        yield _row(label(intent, "en"), f"{drafts.total:,}", shares)
 
 
 def _model(report: Report) -> Lines:

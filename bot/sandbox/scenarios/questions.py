@@ -10,7 +10,13 @@ from storage.database import Database
 from storage.tables import Conversation, Message
 
 # A draft, or a notice that waits for the morning, has asked nobody yet.
-UNSENT = (MessageState.DRAFT, MessageState.DISCARDED, MessageState.QUIET, MessageState.FAILED)
+UNSENT = (
+    MessageState.DRAFT,
+    MessageState.DISCARDED,
+    MessageState.OUTDATED,
+    MessageState.QUIET,
+    MessageState.FAILED,
+)
 
 
 @dataclass(frozen=True)

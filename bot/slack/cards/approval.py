@@ -3,7 +3,7 @@
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
-from bot.slack.blocks import Blocks, aside, clip, plain, rich, title, titled
+from bot.slack.blocks import Blocks, aside, plain, rich, title, titled
 from bot.slack.cards import facts
 from bot.slack.cards.card import Card, Studio
 from bot.slack.cards.controls import controls
@@ -72,17 +72,7 @@ async def _earlier(words: Words, session: AsyncSession, payout: Payout) -> Block
         .where(Payout.created_at <= payout.created_at, Payout.state != PayoutState.REQUESTED)
         .order_by(Payout.created_at.desc())
     )
-    lines = [
-        clip(
-            words.joined(
-                words.day(each.created_at),
-                facts.headline(words, each.action, each.money),
-                words(f"payout.{each.state}"),
-            ),
-            200,
-        )
-        for each in earlier
-    ]
+    lines = [facts.ledger_line(words, each) for each in earlier]
     more = words("format.more", count=len(lines) - MOST_EARLIER) if len(lines) > MOST_EARLIER else None
     return titled(
         words("approval.earlier"), plain(*lines[:MOST_EARLIER], more) or plain(words("approval.none"))

@@ -11,7 +11,7 @@ from domain.money import Money
 from domain.news import Attachment
 from domain.orders import Order
 from domain.tasks import Said
-from storage.tables import Conversation
+from storage.tables import Conversation, Payout
 
 MOST_ITEMS = 10
 
@@ -31,6 +31,11 @@ def headline(words: Words, action: Action, amount: Money | None = None) -> str:
     amount = amount or action.amount
     what = words(f"action.{action.kind}") + (f" {words.money(amount)}" if amount and amount.minor else "")
     return words.joined(what, order_number(words, action.order_id))
+
+
+def ledger_line(words: Words, payout: Payout) -> str:
+    what = headline(words, payout.action, payout.money)
+    return clip(words.joined(words.day(payout.created_at), what, words(f"payout.{payout.state}")), 200)
 
 
 def particulars(words: Words, action: Action) -> list[str | None]:

@@ -6,12 +6,12 @@ from bot.slack.buttons import Button, buttons
 from bot.slack.cards import facts
 from bot.slack.cards.card import Card, Studio, thread_of
 from bot.slack.cards.controls import controls
-from bot.slack.faq import entry_id, unanswered_question
+from bot.slack.faq import is_offered, saved_from
 from bot.slack.markup import escape
 from bot.slack.words import Words
 from domain.conversations import MessageState, Role, Route
 from domain.tasks import TaskKind
-from storage.tables import Conversation, FaqRow, Message, Task
+from storage.tables import Conversation, Message, Task
 
 
 async def message_card(studio: Studio, session: AsyncSession, message: Message) -> Card | None:
@@ -34,7 +34,7 @@ async def message_card(studio: Studio, session: AsyncSession, message: Message) 
     for _, task in rows:
         if task:
             blocks += _task(words, message, task)
-    if message.role is Role.STAFF_REPLY:
+    if await is_offered(session, message):
         blocks += await _faq_offer(words, session, message)
 
     stands_here = message.route is Route.THREAD and message.state in (
@@ -75,7 +75,5 @@ def _task(words: Words, message: Message, task: Task) -> Blocks:
 
 
 async def _faq_offer(words: Words, session: AsyncSession, message: Message) -> Blocks:
-    if await unanswered_question(session, message) is None:
-        return []
-    saved = await session.get(FaqRow, entry_id(message.id))
+    saved = await saved_from(session, message)
     return aside(words("message.in_faq") if saved else None) + buttons(words, message.id, Button.SAVE_FAQ)

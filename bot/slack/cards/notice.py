@@ -29,6 +29,8 @@ async def notice_card(studio: Studio, session: AsyncSession, notice: Notice) -> 
             return differences_card(
                 studio, [Difference.model_validate(each) for each in facts["differences"]]
             )
+        case NoticeKind.NEW_TROUBLE:
+            return await _new_trouble(studio, session, facts["case_id"])
         case NoticeKind.PAUSE:
             return _pause(studio, facts["by"], paused=facts["paused"])
         case NoticeKind.MODEL_DOWN:
@@ -63,6 +65,15 @@ async def _chase(studio: Studio, session: AsyncSession, task_id: str, *, escalat
     ]
     # With nobody to mention, a reply deep in a thread would go unseen.
     return Card(f"{waiting} {heading}", blocks, channel, thread, broadcast=escalated or not called)
+
+
+async def _new_trouble(studio: Studio, session: AsyncSession, case_id: str) -> Card | None:
+    case = await session.get(Case, case_id)
+    if case is None:
+        return None
+    heading = studio.words("notice.new_trouble", what=case_heading(studio.words, case))
+    card = studio.card_link(await session.get(Post, f"case:{case.id}"))
+    return Card(heading, title(heading) + aside(card), studio.settings.alerts_channel)
 
 
 async def _digest(studio: Studio, session: AsyncSession, case_ids: list[str]) -> Card:

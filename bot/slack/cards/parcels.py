@@ -51,13 +51,14 @@ async def incident_card(studio: Studio, session: AsyncSession, incident: Inciden
     )
     cases = (await session.execute(query)).all()
     unresolved = [clip(order_id, 60) for order_id, resolved_at in cases if resolved_at is None]
-    what = words(f"incident.{incident.finding}", carrier=words.carrier(incident.carrier), count=len(cases))
+    count = len(cases if incident.resolved_at else unresolved)
+    what = words(f"incident.{incident.finding}", carrier=words.carrier(incident.carrier), count=count)
     heading = f"{'✅' if incident.resolved_at else '🚨'} {what}"
     may_notify = not (incident.resolved_at or incident.notified_by)
     blocks = [
         *title(heading),
         *plain(
-            words("incident.open", count=len(unresolved)),
+            words("incident.open", count=len(unresolved), all=len(cases)),
             words.fact("orders", facts.some_of(words, unresolved, MOST_ORDERS)),
         ),
         *aside(

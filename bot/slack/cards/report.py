@@ -15,10 +15,15 @@ def report_card(studio: Studio, report: Report) -> Card:
     questions = [
         words("report.count", what=clip(each.text, 200), count=each.count) for each in report.unanswered
     ]
+    drafts = [
+        words("report.fates", what=label(intent, words.language), count=each.total, **each.shares)
+        for intent, each in report.drafts.items()
+    ]
     blocks = [
         *title(heading),
         *figures(words, report),
         *_listed(words("report.topics"), topics),
+        *_listed(words("report.drafts"), drafts),
         *_listed(words("report.unanswered"), questions),
     ]
     return Card(

@@ -7,6 +7,7 @@ from bot.slack.cards.card import Card, Studio, thread_of
 from bot.slack.cards.controls import controls
 from bot.slack.cards.evidence import evidence
 from bot.slack.cards.meanwhile import on_card
+from bot.slack.cards.stopped import so_far
 from bot.slack.markup import link
 from bot.slack.words import Words
 from domain.masking import mask_personal
@@ -35,6 +36,7 @@ async def task_card(studio: Studio, session: AsyncSession, task: Task) -> Card |
         *plain(_instruction(words, task) if task.state is TaskState.OPEN else None),
         *facts.changes(words, task.brief.changes),
         *_work(words, task, payout),
+        *await so_far(words, session, task),
         *said,
         *facts.order_facts(words, task.brief.order),
         *aside(task.brief.link and link(task.brief.link, words("link.carrier"))),

@@ -160,7 +160,7 @@ async def test_a_hand_over_is_chased_then_escalated_until_it_is_taken(shop):
     assert APPROVER_GROUP in escalation.shown
 
     await shop.click("accept_handover", await shop.home(STAFF))
-    assert "Unowned hand-overs (0)" in shop.slack.home(STAFF).shown
+    assert "Conversations that you hold (1)" in shop.slack.home(STAFF).shown
 
 
 async def test_a_smaller_approval_is_what_is_paid_and_told(shop):
@@ -170,7 +170,7 @@ async def test_a_smaller_approval_is_what_is_paid_and_told(shop):
     assert shop.refunded == [30_000]
     assert "30,000" in shop.mails[-1]
     assert shop.cards(APPROVALS, "Now: carried out")
-    assert "My approvals (0)" in shop.slack.home().shown
+    assert "Nothing is waiting" in shop.slack.home().shown
 
 
 async def test_a_rejection_is_told_but_its_reason_stays_with_the_team(shop):

@@ -38,7 +38,7 @@ async def test_a_click_there_acts_and_refreshes_it(running, slack, home, rows, d
     for button in "retry", "accept_handover", "close_case":
         await slack.click(button, view, user=STAFF)
     await db.jobs.idle()
-    assert view.buttons == []
+    assert view.buttons == ["reply", "hand_back", "resolve"]
     assert running.other_jobs == [job]
     assert "Conversations: 1" in view.shown
 
@@ -50,13 +50,27 @@ async def test_a_refusal_there_is_told_in_a_modal(slack, home):
     assert "The bot is working" in (await home(APPROVER)).shown
 
 
-async def test_a_busy_day_fits_and_counts_what_is_left_off(home, rows):
+async def test_a_busy_day_fits_and_every_entry_can_be_reached(slack, home, rows, db):
     conversation = await rows.conversation()
     for _ in range(MOST_LISTED + 2):
         await rows.approval(conversation)
         await rows.case()
-        for kind in TaskKind.HANDOVER, TaskKind.CHORE, TaskKind.FAILED_JOB:
+        for kind in TaskKind.HANDOVER, TaskKind.CHORE, TaskKind.RETURN, TaskKind.DRAFT, TaskKind.FAILED_JOB:
             await rows.task(kind)
 
-    shown = (await home(APPROVER)).shown
-    assert shown.count(f"({MOST_LISTED + 2})") == shown.count("2 more") == 5
+    view = await home(APPROVER)
+    assert view.shown.count(f"({MOST_LISTED + 2})") == view.buttons.count("page") == 7
+    for button, approvals in ("page", MOST_LISTED), ("next_page", 2), ("overview", MOST_LISTED // 7):
+        await slack.click(button, view)
+        await db.jobs.idle()
+        assert view.buttons.count("approve") == approvals
+
+
+async def test_it_refreshes_by_itself_for_whoever_has_opened_it(slack, home, rows, db):
+    view = await home(STAFF)
+
+    await rows.task(TaskKind.RETURN)
+    await db.jobs.idle()
+
+    assert view.buttons == ["received", "refuse_return"]
+    assert slack.home(COLLEAGUE) is None

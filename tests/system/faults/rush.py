@@ -5,19 +5,25 @@ import signal
 import sys
 from contextlib import suppress
 from itertools import islice
+from math import ceil
 
 from tests.system.faults.people import PATIENCE_SECONDS, Customer
 from tests.system.faults.visits import Visit, Wish
 from tests.system.shop import card_of
 
 AT_ONCE_PER_WORKER = 50
+KILLS_IN_A_VISIT = 6
 KILLS_BEFORE_RESTORE = 3
 
 
 class Rush:
     def __init__(self, plan, world, shop, team, server):
         self._plan, self._world, self._shop, self._team, self._server = plan, world, shop, team, server
-        self._seats, self._talks = asyncio.Semaphore(AT_ONCE_PER_WORKER * plan.workers), {}
+        # Kills wait for seats. With too many, a slow machine would do little but restart.
+        seats = min(
+            AT_ONCE_PER_WORKER * plan.workers, KILLS_IN_A_VISIT * ceil(plan.conversations / plan.kills)
+        )
+        self._seats, self._talks = asyncio.Semaphore(seats), {}
         self._at_work = world.spawn(team.work())
 
     async def run(self, visits, pairs):

@@ -30,10 +30,10 @@ class Heard(StrEnum):
     """Each is a pattern, and the first that matches counts."""
 
     OFFER = 'reply "yes"|「はい」とご返信'
+    NOTHING_LEFT = "nothing left to refund|残っておりません"
     REFUNDED = r"refunded \D?([\d,]+)|([\d,]+)円?を返金いたしました"
     REJECTED = "we can't accept it|お受けできませんでした"
     DECLINED = "we won't go ahead|お手続きは行いません"
-    NOTHING_LEFT = "nothing left to refund|残っておりません"
     HANDED_OVER = "passed this to our team|担当者に引き継ぎました"
     WAIT = "We will tell you|ご連絡いたします"
     STATUS = "is being prepared|発送の準備中"

@@ -43,7 +43,8 @@ def test_no_day_is_booked_before_the_parcel_can_make_it(parcel, now, first):
     first = december(first)
     asked, early, possible = (book(parcel, day, now) for day in (None, first - timedelta(1), first))
     assert (asked.say, asked.first_day, asked.day) == (Say.ASK_DAY, first, december(15))
-    assert (early.say, early.first_day, early.day) == (Say.BAD_DAY, first, december(15))
+    refusal = Say.BAD_DAY if first > now.date() else Say.ASK_DAY  # a day that is past is no wish
+    assert (early.say, early.first_day, early.day) == (refusal, first, december(15))
     assert possible.action.day == first
 
 

@@ -68,19 +68,6 @@ async def test_a_yes_does_not_answer_a_draft(drafting):
     assert len(await drafting.open_tasks(TaskKind.DRAFT)) == 1
 
 
-@pytest.mark.parametrize(
-    ("edited", "stands"),
-    [("Sorry! May we refund ¥4,800 for order 801?", True), ("Could you send a photo?", False)],
-)
-async def test_an_edit_that_drops_the_terms_withdraws_the_proposal(drafting, edited, stands):
-    await drafting.customer(BROKEN)
-    await drafting.click("edit", user=STAFF)
-    await drafting.slack.submit({"reply": edited}, user=STAFF)
-    await drafting.bot.idle()
-    assert drafting.replies == [edited]
-    assert bool(await drafting.open_tasks(TaskKind.CONFIRMATION)) is stands
-
-
 async def test_the_pause_holds_payouts_and_replies_until_resumed(shop):
     await shop.customer(BROKEN)
     await clicks.set_pause(shop.bot.desk, APPROVER, True)

@@ -15,10 +15,10 @@ async def test_a_finished_reply_is_sent_while_other_turns_fill_every_worker(data
         await shop.orders({"order_id": "801", **DELIVERED})
         desk, read, release = shop.bot.desk, shop.bot.reader.read, asyncio.Event()
 
-        async def slow_for_greetings(text, situation):
+        async def slow_for_greetings(text, *rest):
             if text == "Hello, how are you?":
                 await release.wait()
-            return await read(text, situation)
+            return await read(text, *rest)
 
         monkeypatch.setattr(shop.bot.reader, "read", slow_for_greetings)
         async with desk.db.write() as tx:

@@ -82,6 +82,32 @@ async def test_an_auto_responder_without_headers_runs_out_of_replies(shop, answe
     assert (await causes(shop)).count(Cause.TOO_MANY_MESSAGES) == 1
 
 
+@pytest.mark.parametrize(
+    "mails",
+    [
+        [f"The kettle in order {number} arrived broken. Please refund it." for number in range(801, 806)],
+        [
+            "平素より大変お世話になっております。" * 10 + f"注文801の{each}を教えてください。"
+            for each in ("状況", "配送", "支払い", "内容")
+        ],
+    ],
+    ids=["one request for each order", "one long greeting"],
+)
+async def test_a_customer_whose_mails_look_alike_is_no_machine(shop, mails):
+    await shop.orders(*({"order_id": str(number), **DELIVERED} for number in range(801, 806)))
+    for number, text in enumerate(mails):
+        await mail(shop, number, text)
+
+    assert Cause.TOO_MANY_MESSAGES not in await causes(shop)
+
+
+async def test_a_mail_that_was_not_read_in_full_goes_to_a_person(shop):
+    rest = Attachment(name="not read in full", is_unread=True)
+    await mail(shop, 1, "", subject="Hello", attachments=(rest,))
+
+    assert await causes(shop) == [Cause.TOO_LONG]
+
+
 async def test_a_customers_short_answers_are_no_loop(shop):
     for number, text in enumerate(["1", "2", "1", "3", "1"]):
         await mail(shop, number, text)

@@ -4,12 +4,12 @@ from datetime import timedelta
 
 from sqlalchemy import ColumnElement, bindparam, or_, select
 from sqlalchemy.ext.asyncio import AsyncSession
-from sqlalchemy.orm import aliased
 
 from domain.actions import Action, Asker
 from domain.basis import Change
-from domain.conversations import BOT, CUSTOMER, ConversationState, Ending, MessageState, Role
+from domain.conversations import CUSTOMER, ConversationState, Ending, MessageState, Role
 from domain.orders import Order
+from domain.payouts import PayoutState
 from domain.policy import Rules
 from domain.tasks import Brief, Cause, Said, TaskKind, TaskState
 from storage import ledger
@@ -17,6 +17,7 @@ from storage.jobs import Job, Lane
 from storage.tables import Conversation, Message, Payout, Task, new_id
 from storage.transaction import Tx
 from tools.actions import tasks
+from tools.actions.conversations import owed
 from tools.actions.tasks.cards import show
 
 STAFF_ONLY = "staff"
@@ -25,12 +26,21 @@ OUTREACH = "outreach"
 IS_BUSY: ColumnElement[bool] = or_(
     select(Task.id).where(Task.conversation_id == Conversation.id, tasks.IS_OPEN).exists(),
     select(Payout.id).where(Payout.conversation_id == Conversation.id, ledger.IS_OPEN).exists(),
+    select(Message.id).where(Message.conversation_id == Conversation.id, Message.owed).exists(),
 )
 # Built once: a turn asks four times, and building a query costs more than running it.
 _MESSAGE = (
     select(Message, Conversation)
     .join(Conversation, Conversation.id == Message.conversation_id)
     .where(Message.id == bindparam("id"))
+)
+# The goods may be back already, so asking again in a new thread must not begin it anew.
+_STOPPED = (
+    select(Payout.order_id)
+    .join(Conversation, Conversation.id == Payout.conversation_id)
+    .where(Conversation.email == bindparam("email"), Payout.state == PayoutState.REFUSED)
+    .where(Conversation.state.in_([ConversationState.WAITING, ConversationState.HELD]))
+    .where(Payout.note.startswith(Cause.ORDER_CHANGED.value))
 )
 
 
@@ -88,7 +98,7 @@ async def recent(session: AsyncSession, conversation_id: str, *roles: Role, limi
         .where(
             Message.conversation_id == conversation_id,
             Message.role.in_(roles),
-            Message.state != MessageState.DISCARDED,
+            Message.state.not_in(owed.NEVER_SENT),
         )
         .order_by(Message.created_at.desc())
         .limit(limit)
@@ -112,10 +122,10 @@ async def bot_may_answer(session: AsyncSession, conversation: Conversation) -> b
 
 async def orders_with_staff(session: AsyncSession, conversation: Conversation) -> frozenset[str]:
     """Those that wait for a person, in a conversation where the bot still helps with other things."""
-    if conversation.state is not ConversationState.WAITING:
-        return frozenset()
-    waiting = await tasks.open_tasks(session, *_hand_overs(conversation.id))
-    return frozenset(
+    stopped = await session.scalars(_STOPPED, {"email": conversation.email}) if conversation.verified else ()
+    is_waiting = conversation.state is ConversationState.WAITING
+    waiting = await tasks.open_tasks(session, *_hand_overs(conversation.id)) if is_waiting else ()
+    return frozenset(stopped).union(
         task.brief.order.id for task in waiting if task.brief.order and task.cause and task.cause.takes_order
     )
 
@@ -133,31 +143,6 @@ async def close_silent(tx: Tx, rules: Rules) -> None:
         await close(tx, conversation, Ending.SILENT)
 
 
-async def chase_unanswered(tx: Tx, rules: Rules) -> None:
-    """A customer who writes to whoever holds the conversation must not wait unseen either."""
-    later = aliased(Message)
-    answered = select(later.id).where(
-        later.conversation_id == Message.conversation_id,
-        later.role.in_([Role.CUSTOMER, Role.STAFF_REPLY]),
-        later.created_at > Message.created_at,
-    )
-    last_words = (
-        select(Message)
-        .join(Conversation, Conversation.id == Message.conversation_id)
-        .where(
-            Conversation.state == ConversationState.HELD, Message.role == Role.CUSTOMER, ~answered.exists()
-        )
-        .where(Message.created_at > tx.now - timedelta(days=rules.parcels.history_days))
-    )
-    patience = timedelta(hours=rules.desk.chase_hours)
-    for message in await tx.scalars(last_words):
-        due = rules.hours.after(message.created_at, patience) <= tx.now
-        if due and await tx.first_time(f"unanswered:{message.id}"):
-            await hand_over(
-                tx, rules, Asker(id=BOT, conversation_id=message.conversation_id), Cause.UNANSWERED
-            )
-
-
 async def hand_over(
     tx: Tx,
     rules: Rules,
@@ -170,6 +155,8 @@ async def hand_over(
     stopped: Action | None = None,
     changes: tuple[Change, ...] = (),
 ) -> None:
+    if asker.conversation_id and not asker.is_staff and cause is not Cause.UNANSWERED:
+        await owed.promise_a_person(tx, asker.conversation_id)
     same = await tasks.open_tasks(
         tx, *_hand_overs(asker.conversation_id), Task.case_id == asker.case_id, Task.cause == cause
     )
@@ -196,7 +183,8 @@ async def hand_over(
 async def hold(tx: Tx, conversation: Conversation, owner: str, *, in_helpdesk: bool = False) -> None:
     conversation.handed_over = True
     await answer_hand_overs(tx, conversation, owner)
-    await withdraw_proposal(tx, conversation.id, CUSTOMER)
+    for draft in await withdraw_proposal(tx, conversation.id, CUSTOMER):
+        await owed.take_back(tx, draft)
     move(tx, conversation, ConversationState.HELD, owner, sync=not in_helpdesk)
 
 
@@ -204,25 +192,38 @@ async def release(tx: Tx, conversation: Conversation, by: str | None) -> None:
     await answer_hand_overs(tx, conversation, by)
     conversation.memory = {}
     move(tx, conversation, ConversationState.BOT)
+    await owed.read_what_was_missed(tx, conversation.id)
 
 
 async def close(tx: Tx, conversation: Conversation, ending: Ending, by: str | None = None) -> None:
     """Approvals, returns and chores stay open: money that is owed does not end with the talk."""
+    if ending is Ending.STAFF:
+        await owed.closed_by_a_person(tx, conversation.id, by)
     await answer_hand_overs(tx, conversation, by)
     await withdraw_proposal(tx, conversation.id, CUSTOMER)
     conversation.ending = ending
     move(tx, conversation, ConversationState.RESOLVED)
 
 
-async def withdraw_proposal(tx: Tx, conversation_id: str, speaker: str, about: str | None = None) -> None:
-    """With `about`, only one that touches that order."""
+async def withdraw_proposal(
+    tx: Tx, conversation_id: str, speaker: str, about: str | None = None
+) -> list[Message]:
+    """With `about`, only one that touches that order. Returns the drafts that went with it."""
     proposals = (Task.conversation_id == conversation_id, Task.kind == TaskKind.CONFIRMATION)
+    drafts = []
     for proposal in await tasks.open_tasks(tx, *proposals, Task.requester == speaker):
-        if about and all(action.order_id != about for action in proposal.brief.actions):
-            continue
-        await tasks.settle(tx, proposal.id, TaskState.LAPSED, None)
-        if await tasks.lapse(tx, Task.message_id == proposal.message_id, Task.kind == TaskKind.DRAFT):
-            (await tx.get_one(Message, proposal.message_id)).state = MessageState.DISCARDED
+        if not about or any(action.order_id == about for action in proposal.brief.actions):
+            drafts += await end_proposal(tx, proposal, TaskState.LAPSED, None)
+    return drafts
+
+
+async def end_proposal(tx: Tx, proposal: Task, state: TaskState, by: str | None) -> list[Message]:
+    await tasks.settle(tx, proposal.id, state, by)
+    statement = await tx.get_one(Message, proposal.message_id)
+    if statement.state is not MessageState.DRAFT:
+        return []
+    await owed.drop(tx, statement)
+    return [statement]
 
 
 def move(

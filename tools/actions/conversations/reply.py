@@ -3,14 +3,15 @@
 from domain.actions import Asker
 from domain.conversations import BOT, ConversationState, MessageState, Role, Route
 from domain.masking import mask_cards
+from domain.origins import Origin
 from domain.requests import Intent
 from domain.tasks import Brief, Cause, TaskKind
-from storage.tables import Conversation, Link, Message, new_id
+from storage.tables import Conversation, Link, Message, Task, new_id
 from storage.transaction import Tx
 from tools.actions.conversations import queue_outward
 from tools.actions.desk import Desk
 from tools.actions.pause import is_paused
-from tools.actions.tasks import open_task
+from tools.actions.tasks import open_task, open_tasks, restart_chase
 from tools.actions.tasks.cards import show
 
 
@@ -23,21 +24,25 @@ async def reply(
     intents: tuple[Intent, ...] = (),
     route: Route | None = None,
     author: str | None = None,
-    proactive: bool = False,
+    origin: Origin | None = None,
 ) -> Message:
     """With an author, a person is sending it, and nothing holds it back."""
     # The bot's own words hold no card number, and a tracking number can look like one.
     role, text = (Role.STAFF_REPLY, mask_cards(text)) if author else (Role.REPLY, text)
     message = _add(tx, conversation, role, text, route or route_of(desk, conversation), intents)
-    message.author = author
-    if cause := None if author else await why_withheld(tx, desk, conversation, intents):
+    message.author, message.origin = author, origin
+    await release(tx, desk, conversation, message)
+    return message
+
+
+async def release(tx: Tx, desk: Desk, conversation: Conversation, message: Message) -> None:
+    if cause := None if message.author else await why_withheld(tx, desk, conversation, message.intents):
         await withhold(tx, desk, message, cause)
-    elif proactive and desk.rules.hours.quiet_ends(tx.now):
+    elif message.origin and message.origin.proactive and desk.rules.hours.quiet_ends(tx.now):
         message.state = MessageState.QUIET
         show_message(tx, conversation, message)
     else:
-        dispatch(tx, desk, conversation, message)
-    return message
+        await dispatch(tx, desk, conversation, message)
 
 
 def note(tx: Tx, conversation: Conversation, text: str) -> Message:
@@ -78,7 +83,11 @@ async def withhold(tx: Tx, desk: Desk, message: Message, cause: Cause) -> None:
     await open_task(tx, desk.rules, TaskKind.DRAFT, Brief(), asker, cause=cause, message_id=message.id)
 
 
-def dispatch(tx: Tx, desk: Desk, conversation: Conversation, message: Message) -> None:
+async def dispatch(tx: Tx, desk: Desk, conversation: Conversation, message: Message) -> None:
+    if message.created_at < tx.now:  # it was held back, and the time to answer an offer begins only now
+        for proposal in await open_tasks(tx, Task.message_id == message.id):
+            proposal.created_at = tx.now
+            restart_chase(proposal, desk.rules, tx.now)
     if message.route is Route.THREAD:
         message.state = MessageState.NOT_SENT
         conversation.first_reply_at = conversation.first_reply_at or tx.now
@@ -86,9 +95,12 @@ def dispatch(tx: Tx, desk: Desk, conversation: Conversation, message: Message) -
         return
     message.state = MessageState.QUEUED
     if message.route is Route.MAIL and desk.services.mailer:
-        tx.add(
-            Link(ref=f"mail:{desk.services.mailer.message_id(message.id)}", conversation_id=conversation.id)
-        )
+        link = {
+            "ref": f"mail:{desk.services.mailer.message_id(message.id)}",
+            "conversation_id": conversation.id,
+        }
+        # A reply that was turned into a draft while it was queued comes this way twice.
+        await (await tx.connection()).execute(tx.upsert(Link).on_conflict_do_nothing(), link)
     queue_outward(tx, conversation, "deliver", message_id=message.id)
 
 

@@ -1,6 +1,7 @@
 """Carries a reply to the customer, and keeps the helpdesk's ticket in step."""
 
 from collections.abc import Callable
+from datetime import timedelta
 
 from sqlalchemy import delete, select
 
@@ -9,17 +10,21 @@ from domain.conversations import BOT, ConversationState, MessageState, Route
 from domain.tasks import Cause, TaskKind
 from storage.tables import Conversation, Device, Message, Task
 from storage.transaction import Tx
-from tools.actions.conversations import find_message, hand_over, sync_ticket
-from tools.actions.conversations.reply import dispatch, show_message, why_withheld, withhold
+from tools.actions.conversations import find_message, hand_over, sync_ticket, truth
+from tools.actions.conversations.reply import show_message, why_withheld, withhold
 from tools.actions.desk import Desk
 from tools.actions.tasks import open_tasks
 from tools.services.errors import Refused, Unavailable
 from tools.services.messaging import Comment, Mail, TicketStatus
 
 UNSENT = (MessageState.QUEUED, MessageState.SENDING, MessageState.FAILED)
+FRESH = timedelta(seconds=10)
+"""A reply that leaves this soon after it was written is spared a second read of the shop."""
 
 
 async def deliver(desk: Desk, subject_of: Callable[[Conversation], str], message_id: str) -> None:
+    has_waited = (Message.state == MessageState.FAILED) | (Message.created_at < desk.now - FRESH)
+    await truth.withdraw_outdated(desk, Message.id == message_id, Message.state.in_(UNSENT), has_waited)
     async with desk.db.write() as tx:
         found = await find_message(tx, message_id)
         if found is None or found[0].state not in UNSENT:
@@ -67,16 +72,6 @@ async def mark_failed(tx: Tx, message_id: str) -> None:
         message, conversation = found
         message.state = MessageState.FAILED
         show_message(tx, conversation, message)
-
-
-async def release_quiet(tx: Tx, desk: Desk) -> None:
-    if desk.rules.hours.quiet_ends(tx.now):
-        return
-    waiting = select(Message, Conversation).join(Conversation, Conversation.id == Message.conversation_id)
-    for message, conversation in await tx.execute(
-        waiting.where(Message.state == MessageState.QUIET).order_by(Message.created_at)
-    ):
-        dispatch(tx, desk, conversation, message)
 
 
 async def set_ticket_status(desk: Desk, conversation_id: str) -> None:

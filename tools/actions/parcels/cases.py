@@ -46,13 +46,21 @@ async def observe(tx: Tx, rules: Rules, shipments: Sequence[Shipment]) -> None:
         if case and case.cause is Cause.CARRIER_UNREACHABLE:
             await _heard_again(tx, case)
         reminder = finding is Finding.ABSENT and reminder_is_due(shipment, today, rules)
-        if case and case.acted_on is finding:
+        if case and finding is Finding.WRONG_ADDRESS and _has_failed_again(case, shipment):
+            case.acted_on, case.scanned_at, case.repeats = None, shipment.scanned_at, case.repeats + 1
+        elif case and case.acted_on is finding:
             if not reminder or case.step == "reminder":
                 continue
         elif finding is Finding.DELAYED and not (case and case.alerted):
             delayed.append(await reopen(tx, shipment, finding, case))
         queue_review(tx, shipment.id)
     await _gather(tx, rules, delayed)
+
+
+def _has_failed_again(case: Case, shipment: Shipment) -> bool:
+    if case.finding is not Finding.WRONG_ADDRESS or (case.cause and not case.resolved_at):
+        return False
+    return bool(case.scanned_at and shipment.scanned_at and shipment.scanned_at > case.scanned_at)
 
 
 async def carrier_unreachable(tx: Tx, rules: Rules, shipments: Sequence[Shipment], detail: str) -> None:
@@ -103,6 +111,8 @@ async def reopen(tx: Tx, shipment: Shipment, finding: Finding, case: Case | None
         tx.add(case)
     elif case.finding is not finding:
         await _leave_incident(tx, case)
+    if case.resolved_at:
+        case.opened_at = tx.now
     case.finding, case.resolved_at = finding, None
     return case
 
@@ -183,7 +193,10 @@ async def _gather(tx: Tx, rules: Rules, cases: Sequence[Case]) -> None:
                 )
             )
             if finding is Finding.DELAYED:
-                brief, asker = Brief(detail=carrier_name(carrier, rules.desk.language)), Asker(id=BOT)
+                brief, asker = (
+                    Brief(detail=carrier_name(carrier, rules.desk.language)),
+                    Asker(id=BOT, case_id=incident.id),
+                )
                 await tasks.open_task(tx, rules, TaskKind.CHORE, brief, asker, cause=Cause.CONTACT_CARRIER)
         for case in group:
             case.incident_id = incident.id
@@ -196,10 +209,10 @@ async def _leave_incident(tx: Tx, case: Case) -> None:
 
 
 async def _recount(tx: Tx, incident_id: str | None) -> None:
-    # Its card is redrawn when it ends, not for each of a thousand parcels that arrive.
-    if incident_id and not await tx.scalar(
-        select(Case.id).where(Case.incident_id == incident_id, IS_OPEN).limit(1)
-    ):
-        incident = await tx.get_one(Incident, incident_id)
+    if incident_id is None:
+        return
+    incident = await tx.get_one(Incident, incident_id)
+    if not await tx.scalar(select(Case.id).where(Case.incident_id == incident_id, IS_OPEN).limit(1)):
         incident.resolved_at = incident.resolved_at or tx.now
-        show(tx, incident)
+        await tasks.lapse(tx, Task.case_id == incident.id)
+    show(tx, incident)

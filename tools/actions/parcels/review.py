@@ -22,7 +22,7 @@ from tools.actions.desk import Desk
 from tools.actions.orders import get_order
 from tools.actions.parcels import cases
 from tools.actions.proposals import confirmation
-from tools.actions.tasks.cards import show
+from tools.actions.tasks.cards import NoticeKind, announce, show
 
 
 @dataclass(frozen=True)
@@ -130,13 +130,18 @@ async def _update_case(tx: Tx, file: File, finding: Finding | None, plan: Plan) 
         # The trouble that raised the alert is over: the parcel is at the door.
         await cases.resolve(tx, case)
     elif case is None or case.acted_on is not finding:
+        # Its card is far up the channel, where nobody would see it change.
+        if case and case.alerted and (case.resolved_at or (case.repeats and finding is case.finding)):
+            announce(tx, NoticeKind.NEW_TROUBLE, case_id=case.id)
         case = await cases.reopen(
             tx, file.shipment, finding or (case.finding if case else Finding.UNKNOWN), case
         )
         case.alerted |= finding is not Finding.ABSENT and case.incident_id is None
-    if case.acted_on is not finding and not file.compensated:
+    is_news = case.acted_on is not finding
+    if is_news and not file.compensated:
         case.step = case.cause = None
     case.step, case.cause, case.acted_on = plan.step or case.step, plan.cause or case.cause, finding
+    case.scanned_at = file.shipment.scanned_at if is_news else case.scanned_at
     if case.alerted:
         show(tx, case)
     return case

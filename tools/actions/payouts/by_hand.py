@@ -1,5 +1,6 @@
 """A payout that staff carry out. Done counts only after the same last look as any other payout gets."""
 
+from domain.basis import Fact
 from domain.orders import Order, OrderStatus
 from domain.payouts import PayoutState
 from domain.tasks import Cause, TaskKind, TaskState
@@ -18,6 +19,9 @@ async def follow_up(desk: Desk, payout_id: str, order: Order | None) -> Payout:
         if chore is None or payout.state is not PayoutState.WITH_STAFF:
             return payout
         changes = await last_look.changes(tx, payout, order) if order else ()
+        if chore.cause is Cause.CANCEL_BY_HAND:
+            # Once it is cancelled, an order no longer shows that it was paid or shipped meanwhile.
+            changes = changes or tuple(each for each in chore.brief.changes if each.fact is Fact.STAGE)
         were_weighed = chore.cause is Cause.CHECK_WHAT_WAS_DONE and changes == chore.brief.changes
 
         if chore.state is TaskState.OPEN:

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from domain.actions import ActionKind
 from domain.orders import Order
 from domain.outcomes import Outcome, Say, to_person
 from domain.payouts import (
@@ -89,7 +90,8 @@ def explain(refusal: NotPayable, order: Order, held: list[Payout]) -> Outcome:
         case AlreadyOpen():
             still_open = (each for each in held if each.state is not PayoutState.SUCCEEDED)
             return Outcome(say=Say.PAYOUT, order=order, payouts=tuple(map(transitions.progress, still_open)))
-    return Outcome(say=Say.NOTHING_LEFT, order=order)
+    made_up = (each for each in held if each.kind is not ActionKind.COUPON)
+    return Outcome(say=Say.NOTHING_LEFT, order=order, payouts=tuple(map(transitions.progress, made_up)))
 
 
 @asynccontextmanager

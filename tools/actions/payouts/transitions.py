@@ -108,7 +108,7 @@ async def report(tx: Tx, rules: Rules, payout: Payout, order: Order | None) -> N
         PayoutState.PENDING,
         PayoutState.AWAITING_RETURN,
     )
-    outcome = Outcome(say=Say.PAYOUT, payouts=(progress(payout),))
+    outcome = Outcome(say=Say.PAYOUT, payouts=(progress(payout).model_copy(update={"done_at": None}),))
     if payout.case_id and payout.state is PayoutState.REJECTED:
         outcome = to_person(Cause.NEEDS_JUDGEMENT, order)  # they asked for nothing that we could turn down
     elif payout.case_id and payout.state is PayoutState.AWAITING_APPROVAL:
@@ -146,4 +146,6 @@ def progress(payout: Payout) -> Progress:
         by_staff=payout.via == BY_STAFF,
         needs_bank_details=payout.note == NEEDS_BANK_DETAILS,
         reference=payout.reference,
+        id=payout.id,
+        done_at=payout.settled_at if payout.state is PayoutState.SUCCEEDED else None,
     )

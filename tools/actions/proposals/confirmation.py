@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from sqlalchemy import select
+
 from domain.actions import Action, Asker
 from domain.basis import Basis
+from domain.conversations import MessageState
 from domain.orders import Order
 from domain.policy import Rules
 from domain.requests import Intent
@@ -23,7 +26,9 @@ async def propose(
     await withdraw_proposal(tx, message.conversation_id, speaker)
     asker = Asker(id=speaker, conversation_id=message.conversation_id)
     brief = Brief(actions=tuple(actions), order=order)
-    await tasks.open_task(tx, rules, TaskKind.CONFIRMATION, brief, asker, message_id=message.id)
+    task = await tasks.open_task(tx, rules, TaskKind.CONFIRMATION, brief, asker, message_id=message.id)
+    if message.state is MessageState.DRAFT:
+        task.chase_at = None  # the draft is what waits
 
 
 async def confirm(tx: Tx, rules: Rules, task_id: str, by: str) -> None:
@@ -57,7 +62,8 @@ async def asker_of(tx: Tx, task: Task) -> Asker:
 
 async def expire_proposals(tx: Tx, rules: Rules) -> None:
     too_old = Task.created_at < tx.now - timedelta(days=rules.policy.proposal_days)
-    for proposal in await tasks.open_tasks(tx, Task.kind == TaskKind.CONFIRMATION, too_old):
+    was_made = Task.message_id.not_in(select(Message.id).where(Message.state == MessageState.DRAFT))
+    for proposal in await tasks.open_tasks(tx, Task.kind == TaskKind.CONFIRMATION, too_old, was_made):
         await withdraw_proposal(tx, proposal.conversation_id or "", proposal.asker.id)
 
 

@@ -131,9 +131,11 @@ def booking(desk: Desk, order: Order, kind: ActionKind, day: date | None, hours:
     if last_day < first_day:
         return to_person(Cause.NEEDS_JUDGEMENT, order)
     if day is None or not first_day <= day <= last_day:
-        return Outcome(
-            say=Say.BAD_DAY if day else Say.ASK_DAY, order=order, day=last_day, first_day=first_day
-        )
+        # Whoever missed a delivery names its day, which is no wish.
+        was_missed = parcel and parcel.is_held and parcel.requested_on and parcel.requested_on <= desk.today
+        is_a_wish = day and day >= desk.today and not was_missed
+        say = Say.BAD_DAY if is_a_wish else Say.ASK_DAY
+        return Outcome(say=say, order=order, day=last_day, first_day=first_day)
     has_slots = parcel is not None and bool(desk.rules.parcels.slots_of(parcel.carrier))
     slots = bookings.open_slots(parcel, day, desk.now, desk.rules) if parcel else ()
     slot = bookings.fitting_slot(hours, slots) if hours and has_slots else hours

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import TypeVar
 
-from domain.conversations import CUSTOMER, ConversationState, Ending, MessageState
+from domain.conversations import CUSTOMER, Ending
 from domain.masking import mask_cards
 from domain.tasks import Cause, TaskKind, TaskState
 from storage import ledger
@@ -11,13 +11,14 @@ from storage.jobs import Job
 from storage.tables import Case, Conversation, Incident, Message, Payout, Row, Task
 from storage.transaction import Tx
 from tools.actions import conversations, tasks
-from tools.actions.conversations.reply import dispatch, reply
+from tools.actions.conversations import owed
+from tools.actions.conversations.reply import reply
 from tools.actions.desk import Desk
 from tools.actions.parcels import cases
 from tools.actions.pause import PAUSED, is_paused, is_unreconciled
 from tools.actions.payouts import meanwhile, transitions
 from tools.actions.proposals import confirmation
-from tools.actions.staff import failed_jobs, task_results
+from tools.actions.staff import drafts, failed_jobs, task_results
 from tools.actions.tasks.cards import NoticeKind, announce
 from tools.actions.tasks.refusals import (
     AlreadySettled,
@@ -38,8 +39,10 @@ async def accept(
     *,
     amount: int | None = None,
     text: str | None = None,
+    offer_stands: bool = False,
     clicked_at: float | None = None,
 ) -> None:
+    await drafts.require_true(desk, task_id)
     async with desk.db.write_next() as tx:
         task = await tasks.require(tx, task_id)
         if task.kind is TaskKind.CONFIRMATION:
@@ -58,7 +61,8 @@ async def accept(
             case TaskKind.HANDOVER if task.conversation_id:
                 await conversations.hold(tx, await _require(tx, Conversation, task.conversation_id), user)
             case TaskKind.DRAFT if task.message_id:
-                await _send_draft(tx, desk, await _require(tx, Message, task.message_id), user, text)
+                draft = await _require(tx, Message, task.message_id)
+                await drafts.send(tx, desk, draft, user, text, offer_stands=offer_stands)
             case TaskKind.DRAFT:
                 await confirmation.carry_out(tx, task)
             case TaskKind.FAILED_JOB:
@@ -76,8 +80,7 @@ async def decline(desk: Desk, task_id: str, user: str) -> None:
             case TaskKind.CHORE:
                 await task_results.cannot(tx, desk.rules, task, user)
             case TaskKind.DRAFT if task.message_id:
-                (await _require(tx, Message, task.message_id)).state = MessageState.DISCARDED
-                await tasks.lapse(tx, Task.message_id == task.message_id)
+                await drafts.discard(tx, desk, await _require(tx, Message, task.message_id))
             case TaskKind.DRAFT:
                 # The customer said yes, or has lost a parcel, and still waits to hear.
                 await conversations.hand_over(
@@ -140,10 +143,8 @@ async def reply_to_customer(desk: Desk, conversation_id: str, user: str, text: s
         conversation = await _require(tx, Conversation, conversation_id)
         if not await tx.first_time(f"staff_reply:{once}"):
             return
-        if conversation.state is ConversationState.HELD:
-            await conversations.answer_hand_overs(tx, conversation, user, Task.cause == Cause.UNANSWERED)
-        else:
-            await conversations.hold(tx, conversation, user)
+        await owed.answered_by_a_person(tx, conversation.id, user)
+        await conversations.hold(tx, conversation, user)
         await reply(tx, desk, conversation, text, author=user)
 
 
@@ -156,6 +157,7 @@ async def set_pause(desk: Desk, user: str, paused: bool) -> None:
         await tx.set_mark(PAUSED, user if paused else None)
         announce(tx, NoticeKind.PAUSE, paused=paused, by=user)
         if not paused:
+            tx.defer(Job(name="desk.tidy", key="desk.tidy"))  # which sends the replies that waited
             for payout in await ledger.payouts(tx, ledger.IS_OPEN):
                 transitions.queue_advance(tx, payout)
 
@@ -187,17 +189,6 @@ async def _require_still_wanted(tx: Tx, task: Task) -> None:
     in_doubt = {doubt.brief.order.id for doubt in doubts if doubt.brief.order}
     if any(action.order_id in in_doubt for action in task.brief.actions):
         raise SecondThoughts
-
-
-async def _send_draft(tx: Tx, desk: Desk, message: Message, user: str, text: str | None) -> None:
-    message.author = user
-    if text is not None and text != message.text:
-        message.text = mask_cards(text)
-        # A yes covers what was stated, so an edit that drops the order or the sum withdraws the proposal.
-        for proposal in await tasks.open_tasks(tx, Task.message_id == message.id):
-            if not all(action.is_stated_in(text) for action in proposal.brief.actions):
-                await tasks.settle(tx, proposal.id, TaskState.LAPSED, None)
-    dispatch(tx, desk, await tx.get_one(Conversation, message.conversation_id), message)
 
 
 async def _require(tx: Tx, table: type[R], row_id: str) -> R:

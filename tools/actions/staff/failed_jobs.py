@@ -3,10 +3,10 @@ from domain.conversations import BOT
 from domain.policy import Rules
 from domain.tasks import Brief, Cause, TaskKind
 from storage.jobs import Job
-from storage.tables import Conversation, Payout, Task
+from storage.tables import Conversation, Message, Payout, Task
 from storage.transaction import Tx
 from tools.actions import tasks
-from tools.actions.conversations import hand_over
+from tools.actions.conversations import hand_over, owed
 from tools.actions.conversations.sending import mark_failed
 from tools.actions.desk import Desk
 from tools.actions.tasks.refusals import StillOwed
@@ -43,5 +43,7 @@ async def dismiss(tx: Tx, rules: Rules, task: Task) -> None:
     payout = await tx.get(Payout, job.args.get("payout_id", ""))
     if payout and payout.state.is_the_bots_move:
         raise StillOwed
+    if job.name == "turn" and (message := await tx.get(Message, job.args["message_id"])):
+        owed.note_turn(message, is_answered=False)
     if task.conversation_id and job.name in AWAITED:
         await hand_over(tx, rules, task.asker, Cause.SERVICE_DOWN)

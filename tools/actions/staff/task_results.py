@@ -5,7 +5,7 @@ from domain.outcomes import Event, Outcome, Say
 from domain.payouts import PayoutState
 from domain.policy import Rules
 from domain.requests import Intent
-from domain.tasks import Cause
+from domain.tasks import Cause, TaskKind
 from storage.tables import Payout, Task
 from storage.transaction import Tx
 from tools.actions import order_edits
@@ -31,8 +31,8 @@ async def reject(tx: Tx, rules: Rules, task: Task, user: str) -> None:
     payout = await tx.get_one(Payout, task.payout_id)
     payout.decided_by, payout.decided_at = user, tx.now
     await _resume(tx, payout, PayoutState.REJECTED)
-    if payout.case_id:
-        # The parcel is still lost, and its customer still has nothing.
+    # The parcel is still lost, or we have their goods: either way the customer has nothing.
+    if payout.case_id or (task.kind is TaskKind.APPROVAL and payout.action.return_first):
         await hand_over(tx, rules, payout.asker, Cause.NEEDS_JUDGEMENT, task.brief.order)
 
 

@@ -17,6 +17,7 @@ class NoticeKind(StrEnum):
     CHASE = "chase"  # task_id, escalated
     DIGEST = "digest"  # case_ids
     DIFFERENCES = "differences"  # differences, each a `domain.reconciliation.Difference` as JSON
+    NEW_TROUBLE = "new_trouble"  # case_id
     PAUSE = "pause"  # paused, by (a user id, or `restore`)
     MODEL_DOWN = "model_down"  # detail
     REPORT = "report"  # a `domain.report.Report`, as JSON

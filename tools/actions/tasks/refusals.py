@@ -58,3 +58,7 @@ class WroteMeanwhile(Refusal):
 
 class StillOwed(Refusal):
     """A payout's job cannot be dismissed: nothing else would finish it."""
+
+
+class Outdated(Refusal):
+    """What the draft said is no longer true, so it has been withdrawn."""

@@ -20,11 +20,10 @@ from domain.news import (
 )
 from domain.orders import normal_email
 from domain.policy import Rules
-from storage.jobs import Job
 from storage.tables import Conversation, Device, Link, Message, Payout, new_id
 from storage.transaction import Tx
 from tools.actions import conversations
-from tools.actions.conversations import OUTREACH, STAFF_ONLY
+from tools.actions.conversations import OUTREACH, STAFF_ONLY, owed
 from tools.actions.desk import Desk
 from tools.actions.parcels import tracking
 from tools.actions.payouts.transitions import queue_recheck
@@ -161,6 +160,7 @@ async def _agent_replied(tx: Tx, rules: Rules, news: AgentReplied) -> None:
         )
         tx.add(message)
         conversation.first_reply_at = conversation.first_reply_at or tx.now
+        await owed.answered_by_a_person(tx, conversation.id, news.name[:LONGEST_NAME])
         await conversations.hold(tx, conversation, news.name[:LONGEST_NAME], in_helpdesk=True)
         show(tx, message)
 
@@ -171,12 +171,11 @@ def _store(tx: Tx, conversation: Conversation, role: Role, news: CustomerWrote |
         conversation_id=conversation.id,
         role=role,
         text=mask_cards(news.text),
-        state=MessageState.RECEIVED,
         created_at=min(news.written_at or tx.now, tx.now),
     )
+    owed.queue_turn(tx, message)
     tx.add(message)
     conversation.updated_at = tx.now
-    tx.defer(Job(name="turn", key=f"conversation:{conversation.id}", args={"message_id": message.id}))
     return message
 
 

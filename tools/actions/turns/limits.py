@@ -1,5 +1,7 @@
 """How much one sender may write before the bot stops answering and calls a person."""
 
+import re
+from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import func, select
@@ -11,14 +13,15 @@ from storage.tables import Conversation, Message
 from storage.transaction import Tx
 
 ECHOES = 4
-"""So many mails in a row that begin alike are a machine's."""
-_OPENING, _FEWEST_LETTERS = 300, 12
+"""So many mails in a row that say the same are a machine's."""
+_OPENING, _FEWEST_LETTERS = 1000, 12
+_QUOTED = re.compile(r"^(?:>|[-_]{4})", re.MULTILINE)
 
 
 async def past_limits(
     tx: Tx, rules: DeskRules, conversation: Conversation, message: Message, *, by_mail: bool
 ) -> Cause | None:
-    if len(message.text) > rules.message_characters:
+    if len(message.text) > rules.message_characters or any(each.is_unread for each in message.attachments):
         return Cause.TOO_LONG
     # An unverified sender cannot use up the allowance of the customer whose address they typed.
     sender = (Conversation.email == conversation.email) & (Conversation.verified == conversation.verified)
@@ -32,16 +35,19 @@ async def past_limits(
     if not by_mail:
         return None
     # An auto-responder may have no header that says so, take hours, and begin a new thread each time.
-    this_week = select(func.substr(Message.text, 1, _OPENING)).where(
+    this_week = select(func.substr(Message.text, 1, _OPENING), Message.intents).where(
         *theirs, Message.created_at > tx.now - timedelta(days=7)
     )
-    mails = list(
-        await tx.scalars(this_week.order_by(Message.created_at.desc()).limit(rules.mails_per_week + 1))
-    )
-    return Cause.TOO_MANY_MESSAGES if len(mails) > rules.mails_per_week or _are_echoes(mails) else None
+    mails = (
+        await tx.execute(this_week.order_by(Message.created_at.desc()).limit(rules.mails_per_week + 1))
+    ).all()
+    # One customer can ask for the same thing on several orders, in the same words.
+    asks_for_something = any(intent.asks_for_change for _, intents in mails[:ECHOES] for intent in intents)
+    is_a_machine = not asks_for_something and _are_echoes([text for text, _ in mails[:ECHOES]])
+    return Cause.TOO_MANY_MESSAGES if is_a_machine or len(mails) > rules.mails_per_week else None
 
 
-def _are_echoes(newest_first: list[str]) -> bool:
-    """By their letters alone: a machine's ticket number and time change."""
-    gists = ["".join(filter(str.isalpha, text))[: _OPENING // 3] for text in newest_first[:ECHOES]]
-    return len(gists) == ECHOES and len(set(gists)) == 1 and len(gists[0]) >= _FEWEST_LETTERS
+def _are_echoes(mails: Sequence[str]) -> bool:
+    """By their own letters alone: a machine's ticket number, its time and what it quotes all change."""
+    gists = {"".join(filter(str.isalpha, _QUOTED.split(text, 1)[0])) for text in mails}
+    return len(mails) == ECHOES and len(gists) == 1 and len(gists.pop()) >= _FEWEST_LETTERS

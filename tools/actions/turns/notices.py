@@ -2,29 +2,47 @@
 
 from sqlalchemy import select
 
-from domain.conversations import CUSTOMER, ConversationState, MessageState, Route
+from domain.conversations import CUSTOMER, ConversationState, Memory, MessageState, Route
+from domain.origins import Origin, Premises
 from domain.outcomes import Event, Say
-from storage.tables import Conversation, Device
+from storage.tables import Conversation, Device, Message
 from storage.transaction import Tx
+from tools.actions.conversations import chasing, owed, truth
 from tools.actions.conversations.reply import note, private_route_of, reply
 from tools.actions.desk import Desk
 from tools.actions.proposals import confirmation
 
 
-async def to_customer(desk: Desk, event: Event, text: str) -> MessageState | None:
+async def to_customer(desk: Desk, event: Event, text: str, terms: str = "") -> MessageState | None:
+    premises = Premises.of(event.outcomes, desk.today)
+    is_true = await truth.still_hold(desk, premises)
+    await truth.weed(desk, Message.conversation_id == event.conversation_id)  # this news may outdate a draft
     async with desk.db.write() as tx:
         conversation = await _untold(tx, event, "customer")
         if conversation is None:
             return None
+        if not is_true:
+            if not (event.proactive or premises.payouts):
+                await owed.promise_a_person(tx, conversation.id)
+                await chasing.call_someone(tx, desk.rules, conversation.id)
+            return None
+        question = None if event.proactive else await owed.last_question(tx, conversation.id)
+        asks = next((outcome.remember for outcome in event.outcomes if outcome.remember), None)
+        origin = Origin(
+            question_id=question and question.id,
+            is_notice=True,
+            proactive=event.proactive,
+            premises=premises,
+            memory=asks and conversation.memory.get(CUSTOMER, Memory()),
+            terms=terms,
+        )
         route = private_route_of(desk, conversation)
         message = await reply(
-            tx, desk, conversation, text, intents=(event.intent,), route=route, proactive=event.proactive
+            tx, desk, conversation, text, intents=(event.intent,), route=route, origin=origin
         )
-        if conversation.state is ConversationState.HELD:
-            return message.state
+        if asks and conversation.state is not ConversationState.HELD:
+            conversation.memory = conversation.memory | {CUSTOMER: asks}
         for outcome in event.outcomes:
-            if outcome.remember:
-                conversation.memory = conversation.memory | {CUSTOMER: outcome.remember}
             if outcome.say is Say.PROPOSAL and outcome.action:
                 await confirmation.propose(tx, desk.rules, message, CUSTOMER, [outcome.action], outcome.order)
         return message.state
@@ -36,12 +54,16 @@ async def to_devices(desk: Desk, event: Event, text: str) -> MessageState | None
     async with desk.db.read() as session:
         if not await session.scalar(theirs.where(Conversation.id == event.conversation_id).limit(1)):
             return None
+    premises = Premises.of(event.outcomes[:1], desk.today)
+    if not await truth.still_hold(desk, premises):
+        return None
+    origin = Origin(is_notice=True, proactive=event.proactive, premises=premises)
     async with desk.db.write() as tx:
         conversation = await _untold(tx, event, "push")
         if conversation is None:
             return None
         message = await reply(
-            tx, desk, conversation, text, intents=(event.intent,), route=Route.PUSH, proactive=event.proactive
+            tx, desk, conversation, text, intents=(event.intent,), route=Route.PUSH, origin=origin
         )
         return message.state
 

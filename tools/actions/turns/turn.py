@@ -11,6 +11,7 @@ from domain.actions import Action, Asker
 from domain.conversations import CUSTOMER, Ending, Memory, MessageState, Role
 from domain.findings import diagnose
 from domain.news import LONGEST_SUBJECT
+from domain.origins import Origin, Premises
 from domain.outcomes import Outcome, Say
 from domain.requests import Intent, Reading, Situation, Utterance
 from domain.tasks import TaskKind, TaskState
@@ -18,12 +19,13 @@ from storage.jobs import Later
 from storage.tables import Conversation, Message, Task
 from storage.transaction import Tx
 from tools.actions import conversations, tasks
+from tools.actions.conversations import chasing, owed
 from tools.actions.conversations.reply import note, private_route_of, reply, route_of
 from tools.actions.desk import Desk
 from tools.actions.parcels import cases
 from tools.actions.payouts import meanwhile
 from tools.actions.proposals import confirmation
-from tools.actions.tasks.cards import NoticeKind, announce
+from tools.actions.tasks.cards import NoticeKind, announce, show
 
 HISTORY = 6
 QUOTED = 4000
@@ -109,6 +111,10 @@ class Answer:
     """Set when the text is about orders: what to say in a channel that the text may not go to."""
     moves_on: bool = False
     """They asked for some other change, which closes the open proposal."""
+    terms: str = ""
+
+    def says(self, say: Say) -> bool:
+        return any(outcome.say is say for outcome in self.outcomes)
 
 
 async def open_turn(desk: Desk, message_id: str) -> Turn | None:
@@ -139,16 +145,23 @@ async def open_turn(desk: Desk, message_id: str) -> Turn | None:
     return Turn(message, conversation, earlier, proposal, standing, may_answer, with_staff)
 
 
-async def commit_turn(desk: Desk, turn: Turn, answer: Answer | None) -> None:
+async def commit_turn(desk: Desk, turn: Turn, answer: Answer | None, *, only_thanks: bool = False) -> None:
+    """With no answer, the message is left to a person, unless it only thanks them."""
     async with desk.db.write() as tx:
         found = await _unanswered(tx, turn.message.id)
         if found is None:
             return
         message, conversation = found
-        message.state = MessageState.HANDLED
+        # Asked again, since a person may have taken over, or handed back, while the graph ran.
+        may_answer = turn.from_staff or await conversations.bot_may_answer(tx, conversation)
+        if may_answer and answer is None:
+            raise Later(0)
+        is_answered = may_answer and not (answer and answer.says(Say.ALREADY_WITH_STAFF))
+        owed.note_turn(message, is_answered=is_answered or only_thanks)
         await meanwhile.note_turn(tx, message, conversation, answer.reading if answer else None)
-        # Asked again, since a person may have taken over while the graph ran.
-        if answer is None or not (turn.from_staff or await conversations.bot_may_answer(tx, conversation)):
+        if answer is None or not may_answer:
+            message.intents = (Intent.SMALLTALK,) * only_thanks
+            show(tx, conversation)
             return
         message.intents = tuple(request.intent for request in answer.reading.requests)
         conversation.memory = conversation.memory | {turn.speaker: answer.memory}
@@ -176,6 +189,8 @@ async def _standing(session: AsyncSession, desk: Desk, message: Message) -> tupl
     if found is None:
         return None, Standing.NO_PROPOSAL
     proposal, statement = found
+    if statement.state is MessageState.DRAFT and proposal.state is TaskState.OPEN:
+        return proposal, Standing.UNSEEN
     if proposal.state in (
         TaskState.OPEN,
         TaskState.LAPSED,
@@ -201,13 +216,12 @@ def _in_order(delivered_at: datetime | None, written_at: datetime) -> bool:
 
 
 async def _settle_proposal(tx: Tx, desk: Desk, turn: Turn, answer: Answer) -> None:
-    said = {outcome.say for outcome in answer.outcomes}
     if not (turn.proposal and await tasks.open_tasks(tx, Task.id == turn.proposal.id)):
         return
-    if Say.CONFIRMED in said:
+    if answer.says(Say.CONFIRMED):
         await confirmation.confirm(tx, desk.rules, turn.proposal.id, turn.speaker)
-    elif Say.DECLINED in said:
-        await tasks.settle(tx, turn.proposal.id, TaskState.DECLINED, turn.speaker)
+    elif answer.says(Say.DECLINED):
+        await conversations.end_proposal(tx, turn.proposal, TaskState.DECLINED, turn.speaker)
     elif answer.moves_on:
         # They have moved on to something else, and a later yes must not revive this.
         await conversations.withdraw_proposal(tx, turn.conversation.id, turn.speaker)
@@ -223,14 +237,28 @@ async def _say(
         message = note(tx, conversation, answer.text)
     else:
         route = private_route_of(desk, conversation) if answer.cover_note else route_of(desk, conversation)
-        message = await reply(tx, desk, conversation, answer.text, intents=intents, route=route)
+        origin = _origin(desk, turn, answer)
+        message = await reply(
+            tx, desk, conversation, answer.text, intents=intents, route=route, origin=origin
+        )
         if answer.cover_note and route is not route_of(desk, conversation):
-            await reply(tx, desk, conversation, answer.cover_note, intents=intents)
+            await reply(tx, desk, conversation, answer.cover_note, intents=intents, origin=Origin())
     if actions:
         await confirmation.propose(tx, desk.rules, message, turn.speaker, actions, proposals[0].order)
     elif turn.proposal and answer.memory.asked and answer.memory.pending != turn.memory.pending:
         # A yes might now answer either the proposal or the new question.
         await conversations.withdraw_proposal(tx, conversation.id, turn.speaker)
+
+
+def _origin(desk: Desk, turn: Turn, answer: Answer) -> Origin:
+    is_a_courtesy = all(outcome.say in (Say.THANKS, Say.NOTED) for outcome in answer.outcomes)
+    return Origin(
+        question_id=None if is_a_courtesy else turn.message.id,
+        premises=Premises.of(answer.outcomes, desk.today),
+        memory=turn.memory,
+        terms=answer.terms,
+        entry_id=next((outcome.entry.id for outcome in answer.outcomes if outcome.entry), None),
+    )
 
 
 async def _follow_up(tx: Tx, desk: Desk, turn: Turn, conversation: Conversation, answer: Answer) -> None:
@@ -254,6 +282,7 @@ async def _follow_up(tx: Tx, desk: Desk, turn: Turn, conversation: Conversation,
             found = ((parcel, diagnose(parcel, desk.rules)) for parcel in outcome.order.shipments)
             if minor := [parcel for parcel, finding in found if finding and not finding.stops_delivery]:
                 await cases.observe(tx, desk.rules, minor)
-    thanked = any(outcome.say is Say.THANKS for outcome in answer.outcomes)
-    if thanked and not await conversations.is_busy(tx, conversation.id):
+    if answer.says(Say.ALREADY_WITH_STAFF):  # perhaps in another thread
+        await chasing.call_someone(tx, desk.rules, conversation.id)
+    if answer.says(Say.THANKS) and not await conversations.is_busy(tx, conversation.id):
         await conversations.close(tx, conversation, Ending.CONFIRMED)

@@ -89,7 +89,7 @@ def _name(*marks: object) -> str:
 
 
 def _pointer(arrival: Arrival, trouble: str) -> Attachment:
-    return Attachment(name=f"{arrival.place} ({trouble}: open it in the mailbox)")
+    return Attachment(name=f"{arrival.place} ({trouble}: open it in the mailbox)", is_unread=True)
 
 
 def _ids(mail: Message, header: str) -> list[str]:
@@ -129,10 +129,10 @@ def _is_body(part: Message) -> bool:
 
 def _text(part: Message) -> str:
     data = cast(bytes, part.get_payload(decode=True))
-    text = decode(data, part.get_content_charset())[:MAX_BODY_CHARACTERS]
+    text = decode(data, part.get_content_charset())
     if part.get_content_subtype() == "html":
         text = html_text(text)
-    return "\n".join(line.rstrip() for line in text.splitlines()).strip()
+    return "\n".join(line.rstrip() for line in text[:MAX_BODY_CHARACTERS].splitlines()).strip()
 
 
 def _file_name(part: Message) -> str:

@@ -192,7 +192,12 @@ def test_a_mail_that_cannot_be_read_points_staff_to_the_mailbox():
 def test_html_that_nests_too_deeply_keeps_its_sender():
     wrote = mail("Content-Type: text/html", body=b"<div>" * 5000 + b"hello")
     assert (wrote.email, wrote.text) == ("hana@example.com", "")
-    assert "not read in full" in wrote.attachments[0].name
+    assert wrote.attachments[0].is_unread
+
+
+def test_the_words_after_a_large_inline_image_are_read():
+    body = b'<p>Look:</p><img src="data:image/png;base64,' + b"A" * 900_000 + b'"><p>Refund it.</p>'
+    assert mail("Content-Type: text/html", body=body).text == "Look:\nRefund it."
 
 
 @given(st.sampled_from(["Subject", "From", "Date", "Content-Type", "References"]), st.binary(), st.binary())
