@@ -37,6 +37,8 @@ function thread([root, ...replies]) {
 
 /** Points the composer at a thread, or back at the channel. */
 function aim(root) {
+  // A reply is a note, and one left half written must not turn into a command.
+  if (root || replyingTo) composer.elements.mention.checked = !root && !composer.elements.text.value;
   replyingTo = root;
   const channel = slack.dataset.tab === "direct" ? "Madoguchi" : "#support";
   composer.elements.text.placeholder = root ? `Reply to the thread of ${root.time}` : `Message ${channel}`;
@@ -45,10 +47,11 @@ function aim(root) {
 }
 
 export function openTab(tab) {
+  const staysInChannels = tab === "channels" && slack.dataset.tab === tab;
   slack.dataset.tab = tab;
   for (const button of slack.querySelectorAll("nav button")) button.ariaPressed = button.dataset.tab === tab;
   if (tab === "home") command("home", { user: user() });
-  aim(null);
+  if (!staysInChannels) aim(null);
 }
 
 for (const name of ["support", "approvals", "alerts", "direct"]) {
@@ -65,11 +68,13 @@ watch("home", (view) => $("#home").replaceChildren(...blocks(view?.blocks ?? [],
 
 onSend(composer, (text) => {
   const isDirect = slack.dataset.tab === "direct";
+  const mention = !isDirect && composer.elements.mention.checked;
+  if (replyingTo) composer.elements.mention.checked = false;
   return command("say", {
     user: user(),
     channel: replyingTo?.channel ?? state.cast.channels[isDirect ? "direct" : "support"],
     thread: replyingTo?.ts ?? null,
-    mention: !isDirect && composer.elements.mention.checked,
+    mention,
     text,
   });
 });
