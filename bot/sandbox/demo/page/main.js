@@ -20,6 +20,7 @@ const SCANS = {
   配達完了: "Delivered",
   timeout: "The carrier does not answer",
 };
+const chosen = {}; // by order, so that a choice outlasts a redraw
 
 function notice({ stopped, ready, reader }) {
   if (stopped) return "The sandbox has stopped. Run “madoguchi demo” again and reload this page.";
@@ -48,19 +49,27 @@ function happen(name, body) {
   return command(name, body);
 }
 
-function parcelRow({ order, email, item, carrier, words, trouble }) {
-  const onchange = ({ target }) => {
+/** Choosing reports nothing, since a menu changes at each letter that is typed in it. */
+function reportForm(order, email) {
+  const options = Object.entries(SCANS).map(([value, label]) => h("option", { value, selected: value === chosen[order] }, label));
+  const onchange = () => (chosen[order] = menu.value);
+  const menu = h("select", { onchange, required: true, ariaLabel: `Status of ${order}` }, new Option("Choose…", ""), options);
+  const onsubmit = (event) => {
+    event.preventDefault();
     if (email in state.chats) pick(email);
-    happen("scan", { order, words: target.value });
-    target.value = "";
+    happen("scan", { order, words: menu.value });
+    menu.value = chosen[order] = "";
   };
-  const options = Object.entries(SCANS).map(([scan, label]) => new Option(label, scan));
+  return h("form", { id: `report-${order}`, onsubmit }, menu, h("button", { ariaLabel: `Report ${order}` }, "Report"));
+}
+
+function parcelRow({ order, email, item, carrier, words, trouble }) {
   return h("tr", {},
     h("th", {}, order),
     h("td", {}, item, h("small", {}, state.cast.customers[email] ?? email)),
     h("td", {}, carrier),
     h("td", {}, words && h(`span.status.${trouble ? "trouble" : ""}`, {}, words)),
-    h("td", {}, h("select", { onchange, ariaLabel: `Status of ${order}` }, new Option("Report…", ""), options)));
+    h("td", {}, reportForm(order, email)));
 }
 
 watch("parcels", (parcels) => $("#parcel-rows").replaceChildren(...parcels.map(parcelRow)));
