@@ -1,4 +1,4 @@
-import { h } from "./dom.js";
+import { h, keyed } from "./dom.js";
 import { link, mrkdwn } from "./mrkdwn.js";
 
 export const text = (object) => (object.type === "mrkdwn" ? mrkdwn(object.text) : object.text);
@@ -26,7 +26,7 @@ function button(part, press) {
   if (part.url) return h("span.button", {}, link(part.url, text(part.text)));
   const drawn = h(`button.${part.style ?? ""}`, { type: "button", onclick: () => press(part) }, text(part.text));
   drawn.dataset.action = part.action_id;
-  return drawn;
+  return keyed(`${part.action_id}:${part.value}`, drawn);
 }
 
 function input({ block_id, label, hint, optional, element }) {

@@ -1,4 +1,4 @@
-import { $, h, onSend, refill } from "./dom.js";
+import { $, h, onSend, redraw, refill } from "./dom.js";
 import { command, state, watch } from "./store.js";
 
 const ANSWERS = { ja: ["はい", "いいえ", "ありがとうございました"], en: ["Yes", "No", "Thank you"] };
@@ -15,7 +15,7 @@ function drawChat() {
   $("#chat").dataset.empty = `Write to ${state.cast.shop}, or pick a message below. What the customer receives appears here.`;
   refill($("#chat"), said.map(bubble));
   const answers = said.length ? ANSWERS[/[ぁ-ん]/.test(said.at(-1).text) ? "ja" : "en"] : [];
-  $("#answers").replaceChildren(...answers.map((text) => h("button", { onclick: () => write(text, false) }, text)));
+  redraw($("#answers"), answers.map((text) => h("button", { onclick: () => write(text, false) }, text)));
 }
 
 export function pick(email) {
@@ -30,7 +30,7 @@ watch("cast", ({ suggestions }) => {
     write(text, true);
   };
   const chip = (each) => h("button", { title: each.text, onclick: () => suggest(each) }, each.label);
-  $("#suggestions").replaceChildren(...suggestions.map(chip));
+  redraw($("#suggestions"), suggestions.map(chip));
 });
 
 watch("chats", (chats) => {

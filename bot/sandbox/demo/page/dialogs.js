@@ -1,8 +1,10 @@
 import { blocks, text } from "./blocks.js";
-import { $, h } from "./dom.js";
+import { $, bookmark, h } from "./dom.js";
 import { command, user, watch } from "./store.js";
 
 function show(dialog, title, body, buttons, onsubmit) {
+  // The button that opened it may be redrawn meanwhile, and then the browser cannot return to it.
+  if (!dialog.open) dialog.onclose = bookmark();
   dialog.replaceChildren(
     h("form", { onsubmit },
       h("header", {}, h("h2", {}, text(title))),

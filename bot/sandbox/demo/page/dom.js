@@ -9,11 +9,44 @@ export function h(name, properties = {}, ...children) {
   return element;
 }
 
-/** Refills a scrolling list, which stays at its end if it was there. */
+/** Names a control, so that it is known again once redrawn. */
+export function keyed(key, control) {
+  control.dataset.key = key;
+  return control;
+}
+
+/**
+ * Notes where the focus is, and returns a function that puts it back if a redraw has dropped it.
+ * If the control is gone, the focus goes to its place and not to its neighbour, which a second Enter would press.
+ */
+export function bookmark() {
+  const focused = document.activeElement;
+  const { id, children = [] } = focused.closest("[id]") ?? {};
+  const place = [...children].findIndex((child) => child.contains(focused));
+  return () => {
+    const area = document.getElementById(id);
+    if (focused.isConnected || !area) return;
+    const same = [...area.querySelectorAll("[data-key]")].find((each) => each.dataset.key === focused.dataset.key);
+    const target = same ?? area.children[place] ?? area.lastElementChild ?? area;
+    if (target.tabIndex < 0) target.tabIndex = -1; // it reads -1 already, but only setting it allows focus
+    target.focus({ preventScroll: true });
+  };
+}
+
+/** Replaces what an element holds, keeping the focus and the scroll position. */
+export function redraw(element, children) {
+  const { scrollTop } = element;
+  const refocus = bookmark();
+  element.replaceChildren(...children);
+  element.scrollTop = scrollTop;
+  refocus();
+}
+
+/** Redraws a scrolling list, which stays at its end if it was there. */
 export function refill(list, children) {
-  const { scrollTop, scrollHeight, clientHeight } = list;
-  list.replaceChildren(...children);
-  list.scrollTop = scrollHeight - scrollTop - clientHeight < 60 ? list.scrollHeight : scrollTop;
+  const wasAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 60;
+  redraw(list, children);
+  if (wasAtEnd) list.scrollTop = list.scrollHeight;
 }
 
 /** Enter sends, unless it ends a conversion in a Japanese input method or comes with Shift. */

@@ -1,5 +1,5 @@
 import { pick } from "./customer.js";
-import { $, h } from "./dom.js";
+import { $, h, redraw } from "./dom.js";
 import { openTab } from "./slack.js";
 import { command, keepFresh, state, watch } from "./store.js";
 
@@ -72,7 +72,7 @@ function parcelRow({ order, email, item, carrier, words, trouble }) {
     h("td", {}, reportForm(order, email)));
 }
 
-watch("parcels", (parcels) => $("#parcel-rows").replaceChildren(...parcels.map(parcelRow)));
+watch("parcels", (parcels) => redraw($("#parcel-rows"), parcels.map(parcelRow)));
 
 const configure = () => command("configure", { draft: $("#draft").checked, language: $("#language").value });
 $("#draft").onchange = $("#language").onchange = configure;

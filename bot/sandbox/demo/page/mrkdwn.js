@@ -1,4 +1,4 @@
-import { h } from "./dom.js";
+import { h, keyed } from "./dom.js";
 import { state } from "./store.js";
 
 const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
@@ -39,7 +39,7 @@ function token(inside) {
 /** A link to a message scrolls to it. Only web and mail addresses are followed. */
 export function link(address, label) {
   const message = address.match(/\/archives\/\w+\/p(\d+)/);
-  if (message) return h("a", { href: `#p${message[1]}` }, label);
+  if (message) return keyed(address, h("a", { href: `#p${message[1]}` }, label));
   if (!/^(https?|mailto):/.test(address)) return label;
-  return h("a", { href: address, target: "_blank", rel: "noreferrer" }, label);
+  return keyed(address, h("a", { href: address, target: "_blank", rel: "noreferrer" }, label));
 }

@@ -1,6 +1,6 @@
 import { blocks } from "./blocks.js";
 import { confirming } from "./dialogs.js";
-import { $, h, onSend, refill } from "./dom.js";
+import { $, h, keyed, onSend, redraw, refill } from "./dom.js";
 import { mrkdwn } from "./mrkdwn.js";
 import { command, refresh, state, user, watch } from "./store.js";
 
@@ -31,7 +31,7 @@ function message(post) {
 }
 
 function thread([root, ...replies]) {
-  const reply = h("button.link", { onclick: () => aim(root) }, "Reply in thread");
+  const reply = keyed(root.ts, h("button.link", { onclick: () => aim(root) }, "Reply in thread"));
   return h("div.thread", {}, message(root), h("div.replies", {}, replies.map(message), !root.private && reply));
 }
 
@@ -64,7 +64,7 @@ for (const name of ["support", "approvals", "alerts", "direct"]) {
     newest = latest;
   });
 }
-watch("home", (view) => $("#home").replaceChildren(...blocks(view?.blocks ?? [], pressOn(null))));
+watch("home", (view) => redraw($("#home"), blocks(view?.blocks ?? [], pressOn(null))));
 
 onSend(composer, (text) => {
   const isDirect = slack.dataset.tab === "direct";
@@ -80,6 +80,9 @@ onSend(composer, (text) => {
 });
 for (const button of slack.querySelectorAll("nav button")) button.onclick = () => openTab(button.dataset.tab);
 slack.addEventListener("click", (event) => event.target.matches('a[href^="#p"]') && openTab("channels"));
-$("#leave-thread").onclick = () => aim(null);
+$("#leave-thread").onclick = () => {
+  aim(null);
+  composer.elements.text.focus();
+};
 $("#user").onchange = () => refresh().then(() => openTab(slack.dataset.tab));
 aim(null);
