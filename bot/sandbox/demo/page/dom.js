@@ -49,6 +49,14 @@ export function refill(list, children) {
   if (wasAtEnd) list.scrollTop = list.scrollHeight;
 }
 
+/** Scrolls a list to an item. Unlike `scrollIntoView`, it leaves the page where it is. */
+export function reveal(list, item) {
+  const frame = list.getBoundingClientRect();
+  const { top, bottom } = item.getBoundingClientRect();
+  const roomForReplyLink = 32;
+  list.scrollTop += Math.min(top - frame.top, Math.max(0, bottom + roomForReplyLink - frame.bottom));
+}
+
 /** Enter sends, unless it ends a conversion in a Japanese input method or comes with Shift. */
 export function onSend(form, send) {
   const box = form.elements.text;

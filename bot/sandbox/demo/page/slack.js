@@ -1,6 +1,6 @@
 import { blocks } from "./blocks.js";
 import { confirming } from "./dialogs.js";
-import { $, h, keyed, onSend, redraw, refill } from "./dom.js";
+import { $, h, keyed, onSend, redraw, refill, reveal } from "./dom.js";
 import { mrkdwn } from "./mrkdwn.js";
 import { command, refresh, state, user, watch } from "./store.js";
 
@@ -60,7 +60,7 @@ for (const name of ["support", "approvals", "alerts", "direct"]) {
   watch(name, (threads) => {
     refill(list, threads.map(thread));
     const latest = threads.flat().map((post) => post.ts).sort().at(-1) ?? "";
-    if (latest > newest) $(`#p${latest.replace(".", "")}`).scrollIntoView({ block: "nearest" });
+    if (latest > newest) reveal(list, $(`#p${latest.replace(".", "")}`));
     newest = latest;
   });
 }
