@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import count, islice
-from typing import Literal
+from typing import Literal, cast
 
 from sqlalchemy import select
 
@@ -15,10 +15,13 @@ from bot.sandbox.slack import SUPPORT
 from bot.sandbox.stage import Stage
 from bot.scheduler import TICK_SECONDS
 from bot.settings import Settings
+from bot.slack import home
+from bot.slack.cards import CARDS
 from bot.wiring import Bot
 from domain.requests import Language
 from storage.database import open_database
-from storage.tables import Conversation, Device
+from storage.tables import Conversation, Device, Post
+from tools.actions.tasks.cards import Card, show
 from tools.imports.faq import load_faq
 from tools.imports.orders import load_orders
 from tools.services.errors import Unavailable
@@ -69,6 +72,8 @@ class Sandbox:
                 async with self.stage.open_bot(self.settings, models) as bot:
                     if opening == 0:
                         await self._stock(bot)
+                    else:
+                        await self._redraw(bot)
                     async with asyncio.TaskGroup() as tasks:
                         warming = tasks.create_task(self._warm_up(bot))
                         await self._keep_running(bot)
@@ -138,6 +143,15 @@ class Sandbox:
             tx.add_all(Device(token=email, email=email) for email in self.seed.devices)
         for order_id, words in self.seed.parcels.items():
             await self.stage.set_status(bot, order_id, words)
+
+    async def _redraw(self, bot: Bot) -> None:
+        """Puts Slack in the staff's language. Only cards that stand there, so that nothing is posted."""
+        async with bot.desk.db.write() as tx:
+            for key in (await tx.scalars(select(Post.id).where(Post.ts.is_not(None)))).all():
+                kind, _, row_id = key.partition(":")
+                if row := await tx.get(CARDS[kind][0], row_id):
+                    show(tx, cast(Card, row))
+            tx.defer(*map(home.refresh, self.stage.slack.workspace.homes))
 
     async def _warm_up(self, bot: Bot) -> None:
         await bot.warm_up()
