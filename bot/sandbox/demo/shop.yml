@@ -36,6 +36,14 @@ orders:
   - {order_id: "2005", email: oliver@example.com, name: Oliver Reed, item: Indigo jacket M, price: 16500, stock: 4, ordered_at: 2026-11-24,
      status: delivered, delivered_at: 2026-11-28}
 
+  # One order of several lines.
+  - {order_id: "2006", email: oliver@example.com, name: Oliver Reed, item: Dinner plate, price: 1800, quantity: 3, stock: 20,
+     ordered_at: 2026-11-25, status: delivered, delivered_at: 2026-11-29}
+  - {order_id: "2006", email: oliver@example.com, name: Oliver Reed, item: Rice bowl, price: 1200, quantity: 2, stock: 14,
+     ordered_at: 2026-11-25, status: delivered, delivered_at: 2026-11-29}
+  - {order_id: "2006", email: oliver@example.com, name: Oliver Reed, item: Linen tablecloth, price: 5200, stock: 6,
+     ordered_at: 2026-11-25, status: delivered, delivered_at: 2026-11-29}
+
 # What the carrier says at the start, by order.
 parcels: {"1001": 輸送中, "1006": ご不在, "1009": 輸送中, "2001": 輸送中}
 
@@ -76,6 +84,7 @@ suggestions:
   - {label: FAQにない質問, email: hana@example.com, text: 実店舗はありますか？}
   - {label: Order status, email: emma@example.com, text: "Where is my order 2001?"}
   - {label: Small refund, email: emma@example.com, text: The teapot in order 2002 arrived cracked. Please refund it.}
+  - {label: One of three, email: oliver@example.com, text: One of the three plates in order 2006 arrived broken. Please refund that one.}
   - {label: Large refund, email: oliver@example.com, text: The knife in order 2004 arrived broken. I would like a refund.}
   - {label: Cancel, email: emma@example.com, text: Please cancel order 2003.}
   - {label: Exchange, email: oliver@example.com, text: "The jacket in order 2005 is too small. Can I exchange it for size L?"}
