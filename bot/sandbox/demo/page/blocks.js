@@ -17,6 +17,7 @@ export function blocks(list, press) {
           block.text && text(block.text),
           block.fields && h("div.fields", {}, block.fields.map(element))),
         block.accessory && element(block.accessory)),
+    image,
     input,
   };
   return list.map((block) => drawers[block.type]?.(block) ?? h("div.block.context", {}, `[${block.type}]`));
@@ -29,13 +30,33 @@ function button(part, press) {
   return keyed(`${part.action_id}:${part.value}`, drawn);
 }
 
-function input({ block_id, label, hint, optional, element }) {
-  const box = h(element.multiline ? "textarea" : "input", {
+/** A link in its place, since the page fetches nothing from other hosts. */
+function image({ image_url = "", alt_text, title }) {
+  return h("div.block.image", {}, title && h("strong", {}, text(title)), h("span", {}, "Image: ", link(image_url, alt_text)));
+}
+
+function input(block) {
+  const notes = [h("output", { name: block.block_id }), block.hint && h("small", {}, text(block.hint))];
+  return block.element.type === "radio_buttons"
+    ? h("fieldset.block.input", {}, h("legend", {}, text(block.label)), radios(block), notes)
+    : h("label.block.input", {}, h("strong", {}, text(block.label)), textBox(block), notes);
+}
+
+function radios({ block_id, optional, element }) {
+  return element.options.map((option) => {
+    const { value } = option;
+    const checked = value === element.initial_option?.value;
+    const radio = h("input", { type: "radio", name: block_id, value, checked, required: !optional });
+    return h("label", {}, radio, h("span", {}, text(option.text)));
+  });
+}
+
+function textBox({ block_id, optional, element }) {
+  return h(element.multiline ? "textarea" : "input", {
     name: block_id,
     value: element.initial_value ?? "",
     placeholder: element.placeholder?.text ?? "",
     maxLength: element.max_length ?? 3000,
     required: !optional,
   });
-  return h("label.block.input", {}, h("strong", {}, text(label)), box, h("output"), hint && h("small", {}, text(hint)));
 }

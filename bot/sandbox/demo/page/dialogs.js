@@ -33,7 +33,7 @@ async function submit(event) {
   event.preventDefault();
   const form = event.target;
   const answer = await command("submit", { user: user(), entries: Object.fromEntries(new FormData(form)) });
-  for (const box of form.querySelectorAll("[name]")) box.nextSibling.value = answer?.errors[box.name] ?? "";
+  for (const output of form.querySelectorAll("output")) output.value = answer?.errors[output.name] ?? "";
 }
 
 const close = () => command("close", { user: user() });
