@@ -31,8 +31,9 @@ function button(part, press) {
 }
 
 /** A link in its place, since the page fetches nothing from other hosts. */
-function image({ image_url = "", alt_text, title }) {
-  return h("div.block.image", {}, title && h("strong", {}, text(title)), h("span", {}, "Image: ", link(image_url, alt_text)));
+function image({ image_url, slack_file, alt_text, title }) {
+  const address = image_url ?? slack_file.url ?? "";
+  return h("div.block.image", {}, title && h("strong", {}, text(title)), h("span", {}, "Image: ", link(address, alt_text)));
 }
 
 function input(block) {
