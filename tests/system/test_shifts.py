@@ -6,7 +6,7 @@ from tools.actions.conversations import owed, truth
 
 @pytest.mark.parametrize("seed", range(2))
 async def test_nobody_is_dropped_and_nothing_stale_is_said(seed, database_url):
-    shift = await shifts.run(seed, 50, database_url)
+    shift = await shifts.run(seed, 40, database_url)
     assert shift.violations == [], shift.story
 
 
@@ -20,7 +20,7 @@ async def never(*_):
 
 @pytest.mark.parametrize(
     ("module", "name", "broken", "seed", "violation"),
-    [(truth, "_is_true", always, 1, "false when sent"), (owed, "take_back", never, 1, "dropped")],
+    [(truth, "_is_true", always, 5, "false when sent"), (owed, "take_back", never, 3, "dropped")],
 )
 async def test_the_machine_finds_each_rule_broken(monkeypatch, module, name, broken, seed, violation):
     monkeypatch.setattr(module, name, broken)

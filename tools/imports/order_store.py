@@ -12,7 +12,6 @@ from domain.payouts import PayoutState
 from storage import ledger, shipments
 from storage.database import Database
 from storage.tables import Device, OrderRow, Payout, Row, ShipmentRow
-from tools.actions.payouts.transitions import queue_advance
 from tools.imports.merging import Known
 from tools.imports.staging import Stage
 
@@ -67,8 +66,11 @@ def add_changes(changes: Changes, before: Known, after: Known, device_tokens: It
             changes[ShipmentRow].append(shipments.to_columns(parcel) | {"watched": watched})
 
 
-async def save(stage: Stage, *, whole_orders: bool) -> None:
-    """The bot may have learnt more since the comparison, so the later status and read win here too."""
+async def save(stage: Stage, *, whole_orders: bool) -> list[Payout]:
+    """Returns the payouts that staff are to carry out on a changed order.
+
+    The bot may have learnt more since the comparison, so the later status and read win here too.
+    """
 
     def order(staged: Any) -> dict[str, Any]:
         return {name: staged[name] for name in _ORDER_FIELDS if whole_orders and name != "id"} | {
@@ -101,10 +103,8 @@ async def save(stage: Stage, *, whole_orders: bool) -> None:
         await stage.copy(tx, OrderRow, order)
         await stage.copy(tx, ShipmentRow, parcel)
         await stage.copy(tx, Device, lambda staged: {"email": staged.email})
-        # Staff see a change before they act on the old card, and a later import cannot hide it.
         changed = Payout.order_id.in_(select(stage.tables[OrderRow].c.id))
-        for payout in await ledger.payouts(tx, Payout.state == PayoutState.WITH_STAFF, changed):
-            queue_advance(tx, payout)
+        return await ledger.payouts(tx, Payout.state == PayoutState.WITH_STAFF, changed)
 
 
 def _rank(status: Any) -> ColumnElement[int]:

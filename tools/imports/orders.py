@@ -10,6 +10,7 @@ import structlog
 
 from domain.policy import Rules
 from storage.database import Database
+from tools.actions.payouts.transitions import queue_advance
 from tools.imports.cells import key
 from tools.imports.columns import BadCell, R, Record
 from tools.imports.files import Progress, unwatched
@@ -96,8 +97,12 @@ async def _import(
                 await stage.add(table, staged)
         sheet.require_no_problems()
         progress("Saving", 0)
-        await save(stage, whole_orders=sheet.shape is not ShipmentLine)
+        with_staff = await save(stage, whole_orders=sheet.shape is not ShipmentLine)
         progress("Saving", 1)
+    if with_staff:  # their cards show the change now, before a later import can hide it
+        async with db.write() as tx:
+            for payout in with_staff:
+                queue_advance(tx, payout)
     return tally
 
 

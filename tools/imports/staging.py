@@ -28,7 +28,7 @@ class Stage:
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Tx]:
         """`Database.write`, on the one connection that can see the temporary tables."""
-        async with Tx(self._connection, now=self._db.clock.now()) as tx:
+        async with Tx(self._connection, now=self._db.clock.now(), expire_on_commit=False) as tx:
             await tx.execute(TAKE_TURN[self._connection.dialect.name])
             yield tx
             await tx.commit()
