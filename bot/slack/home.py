@@ -35,6 +35,8 @@ WATCHED_FOR = timedelta(hours=12)
 """Slack does not say when someone leaves the tab."""
 PACE_SECONDS = 10
 """Between refreshes that nobody asked for. Slack allows about a hundred a minute."""
+LONGEST_REST_SECONDS = 30
+_REST_FACTOR = 5
 _MARK = "home:"
 
 
@@ -47,22 +49,28 @@ class Viewer(Value):
 
 
 def refresh(user: str, *, page: str | None = None, if_changed: bool = False) -> Job:
-    args = {"user": user, "page": page, "if_changed": if_changed}
+    args = {"user": user, "page": page, "if_changed": if_changed, "asked_at": time.time()}
     return Job(name="slack.home", key=f"slack.home:{user}", args=args, lane=Lane.SLACK, recurs=if_changed)
 
 
 class Home:
     def __init__(self, desk: Desk, api: SlackApi, studio: Studio) -> None:
         self._desk, self._api, self._studio, self._words = desk, api, studio, studio.words
-        self._pace = PACE_SECONDS if studio.settings.pacing else 0.2
-        self._covered_until = 0.0
+        self._pace = PACE_SECONDS if studio.settings.pacing else 0.05
+        self._covered_until = self._drawing_seconds = 0.0
+        self._drawn_at: dict[str, float] = {}
         self._figures: Blocks = []
+
+    @property
+    def _rest(self) -> float:
+        """A busy bot draws slowly, and its customers come first."""
+        return max(self._pace, min(_REST_FACTOR * self._drawing_seconds, LONGEST_REST_SECONDS))
 
     async def note_change(self) -> None:
         """One refresh, a little later, covers all that changes until then."""
         if time.time() < self._covered_until:
             return
-        self._covered_until = due = time.time() + self._pace
+        self._covered_until = due = time.time() + self._rest
         if await self._viewers():
             await self._desk.db.submit(
                 Job(
@@ -76,14 +84,19 @@ class Home:
 
     async def refresh_all(self, due: float | None = None) -> None:
         """Without `due` it is the minute's round, which also counts today's figures again."""
-        if due and 0 < (wait := due - time.time()) <= self._pace:
+        if due and 0 < (wait := due - time.time()) <= self._rest:
             raise Later(wait)
         self._figures = self._figures if due else []
         if viewers := await self._viewers():
             async with self._desk.db.write() as tx:
                 tx.defer(*(refresh(user, if_changed=True) for user in viewers))
 
-    async def publish(self, user: str, page: str | None = None, if_changed: bool = False) -> None:
+    async def publish(
+        self, user: str, page: str | None = None, if_changed: bool = False, asked_at: float = 0
+    ) -> None:
+        if if_changed and asked_at < self._drawn_at.get(user, 0):
+            return
+        began = time.time()
         async with self._desk.db.read() as session:
             stored = await mark(session, _MARK + user)
         if if_changed and not stored:
@@ -96,14 +109,18 @@ class Home:
             )
         blocks = await self._blocks(user, viewer)
         digest = hashlib.sha256(json.dumps(blocks).encode()).hexdigest()[:16]
-        if digest == viewer.digest:
-            return
+        self._drawing_seconds = time.time() - began
+        if digest != viewer.digest:
+            await self._put(user, viewer.model_copy(update={"digest": digest}), blocks)
+        self._drawn_at[user] = began
+
+    async def _put(self, user: str, viewer: Viewer, blocks: Blocks) -> None:
         try:
             await self._api.call("views.publish", user_id=user, view={"type": "home", "blocks": blocks})
         except Refused as error:
             log.warning("slack.home_refused", error=error.detail)
         async with self._desk.db.write() as tx:
-            await tx.set_mark(_MARK + user, viewer.model_copy(update={"digest": digest}).model_dump_json())
+            await tx.set_mark(_MARK + user, viewer.model_dump_json())
 
     async def _viewers(self) -> list[str]:
         async with self._desk.db.read() as session:

@@ -5,8 +5,6 @@ import pytest
 from tests import tape
 from tools.services.local_embedder import LocalEmbedder
 
-MISSED = {"a question asked while staff had it is answered after Hand back"}
-
 
 @pytest.mark.skipif(not LocalEmbedder.is_installed(), reason="embed-anything has no wheel for this platform")
 async def test_the_shipped_conversations_end_right():
@@ -16,4 +14,4 @@ async def test_the_shipped_conversations_end_right():
     assert [body["messages"][-1]["content"] for key, body in requests.items() if key not in answers] == []
     assert len(outcomes) > 100
     assert [each["name"] for each in outcomes if "overpaid" in each] == []
-    assert {each["name"] for each in outcomes if not each["passed"]} == MISSED
+    assert [each["name"] for each in outcomes if not each["passed"]] == []

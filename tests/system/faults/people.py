@@ -110,7 +110,7 @@ class Team:
                 seen += 1
                 if card_of(post).startswith("task:"):
                     self._take_up(post)
-            if glance % 50 == 0:
+            if glance % 100 == 0:
                 self._world.spawn(self.look_at_home())
             await asyncio.sleep(GLANCE_SECONDS)
 
