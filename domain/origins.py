@@ -71,6 +71,7 @@ class Origin(Value):
     is_notice: bool = False
     """An event caused it, and not a turn."""
     proactive: bool = False
+    promises_a_person: bool = False
     premises: Premises = Premises()
     memory: Memory | None = None
     """The bot's before it, if this one changed that."""
@@ -89,6 +90,8 @@ def standing(state: PayoutState, amount: Money) -> str:
 
 
 def _stage(parcel: Shipment) -> str:
+    if parcel.state is ParcelState.WRONG_ADDRESS and parcel.scanned_at:  # each report has news of its own
+        return f"{parcel.state} {parcel.scanned_at.timestamp()}"
     return str(ParcelState.HELD if parcel.is_held else parcel.state or ParcelState.MOVING)
 
 

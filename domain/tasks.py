@@ -54,6 +54,8 @@ class Cause(StrEnum):
     NEEDS_JUDGEMENT = "needs_judgement"
     SECOND_THOUGHTS = "second_thoughts"
     UNANSWERED = "unanswered"
+    ACTION_DISCARDED = "action_discarded"
+    DAY_PASSED = "day_passed"
     ORDER_CHANGED = "order_changed"
     CLAIM_UNMATCHED = "claim_unmatched"
     FOREIGN_REFUND = "foreign_refund"

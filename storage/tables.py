@@ -252,7 +252,7 @@ class Case(Row):
     acted_on: Mapped[Finding | None] = mapped_column(choice(Finding))
     """The finding that `step` answered; each is acted on once."""
     scanned_at: Mapped[datetime | None]
-    """Of the scan that was last acted on."""
+    """Of the last report of a wrong address that was acted on."""
     repeats: Mapped[int] = mapped_column(default=0, server_default="0")
     """How often its address has failed again."""
     alerted: Mapped[bool] = mapped_column(default=False)

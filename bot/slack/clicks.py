@@ -93,7 +93,11 @@ class Clicks:
             await drafts.require_true(self._desk, task.id)
             draft = await self._get(Message, task.message_id)
             async with self._desk.db.read() as session:
-                return modals.edit(self._words, task.id, await drafts.editable(session, draft))
+                return modals.edit(
+                    self._words,
+                    task.id,
+                    await drafts.editable(session, draft, self._desk.rules.desk.shop_name),
+                )
         else:
             return modals.amount(self._words, task.id, await self._get(Payout, task.payout_id))
         return None

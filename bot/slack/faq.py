@@ -19,6 +19,7 @@ from tools.faq_search.faq import Faq
 from tools.faq_search.wording import coverage, normalised, without_courtesies
 
 _LOOKS_BACK = 20
+_MOSTLY = 0.5
 _SALUTATION = 16
 """A line with a name and no more characters than this besides."""
 
@@ -42,7 +43,8 @@ async def suggestion(session: AsyncSession, reply: Message, shop_name: str) -> t
     name = (await session.get_one(Conversation, reply.conversation_id)).name
     answer = _without_name(reply.text, name).removesuffix(f"\n\n{shop_name}")
     quoted = await session.get(FaqRow, (reply.origin and reply.origin.entry_id) or "")
-    if quoted and quoted.question in answer:  # they corrected that entry, and did not replace it
+    # They corrected that entry's answer, and did not write another in its place.
+    if quoted and (quoted.question in answer or coverage(answer, quoted.answer) >= _MOSTLY):
         return quoted.question, answer
     question = await _answered_question(session, reply)
     return mask_personal(_without_name(without_courtesies(question) or question, name)), answer

@@ -29,9 +29,9 @@ from tools.services.errors import Refused
 log = structlog.get_logger()
 
 OVERVIEW = "overview"
-MOST_LISTED = 75 // BLOCKS_EACH
-"""Slack takes a hundred blocks, and the headings and buttons need up to 23."""
-WATCHED_FOR = timedelta(hours=12)
+MOST_LISTED = 72 // BLOCKS_EACH
+"""Slack takes a hundred blocks, and the headings and buttons need up to 24."""
+WATCHED_FOR = timedelta(days=7)
 """Slack does not say when someone leaves the tab."""
 PACE_SECONDS = 10
 """Between refreshes that nobody asked for. Slack allows about a hundred a minute."""
@@ -173,7 +173,7 @@ class Home:
     ) -> Blocks:
         blocks = header(self._words(f"home.{worklist.name}", count=count))
         for row in list(await session.scalars(worklist.rows.offset(skipped).limit(most))):
-            blocks += await worklist.entry(self._studio, session, row)
+            blocks += [*await worklist.entry(self._studio, session, row), {"type": "divider"}]
         return blocks
 
     def _switch(self, *, paused: bool, may_switch: bool) -> Blocks:

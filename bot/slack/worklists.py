@@ -14,16 +14,16 @@ from bot.slack.cards import facts
 from bot.slack.cards.approval import concerns
 from bot.slack.cards.card import Studio
 from bot.slack.cards.controls import task_buttons
-from bot.slack.cards.parcels import case_heading
+from bot.slack.cards.parcels import case_heading, incident_card
 from bot.slack.cards.task import task_heading
 from bot.slack.words import Words
 from domain.conversations import ConversationState, Role, Route
-from domain.tasks import TaskKind
-from storage.tables import Case, Conversation, Message, Payout, Post, Task
+from domain.tasks import Cause, TaskKind
+from storage.tables import Case, Conversation, Incident, Message, Payout, Post, Task
 from tools.actions import conversations, tasks
 from tools.actions.conversations import chasing, owed
 
-BLOCKS_EACH = 3
+BLOCKS_EACH = 4
 _QUOTED, _MOST_QUOTED, _DRAFT = 300, 3, 1500
 
 
@@ -46,7 +46,8 @@ def worklists(user: str, *, approves: bool) -> list[Worklist]:
         return Worklist(name, rows, _conversation)
 
     is_waiting = Conversation.id.in_(select(Message.conversation_id).where(chasing.IS_UNCHASED))
-    open_cases = select(Case).where(Case.resolved_at.is_(None))
+    open_cases = select(Case).where(Case.resolved_at.is_(None), Case.alerted | Case.incident_id.is_(None))
+    incidents = select(Incident).where(Incident.resolved_at.is_(None))
     return [
         *([of_kind(TaskKind.APPROVAL, Task.requester.is_distinct_from(user))] if approves else []),
         of_kind(TaskKind.DRAFT),
@@ -55,6 +56,7 @@ def worklists(user: str, *, approves: bool) -> list[Worklist]:
         talks("unanswered", is_waiting, Conversation.owner.is_distinct_from(user)),
         of_kind(TaskKind.CHORE, or_(Task.owner.is_(None), Task.owner == user, Task.chases > 1)),
         of_kind(TaskKind.RETURN),
+        Worklist("incident", incidents.order_by(Incident.opened_at, Incident.id), _incident),
         Worklist("case", open_cases.order_by(Case.alerted.desc(), Case.opened_at, Case.id), _case),
         of_kind(TaskKind.FAILED_JOB),
     ]
@@ -76,6 +78,9 @@ async def _task(studio: Studio, session: AsyncSession, task: Task) -> Blocks:
         ),
         *(concerns(words, payout) if payout and task.kind is TaskKind.APPROVAL else ()),
         words.fact("job", (task.brief.job or {}).get("name")),
+        None
+        if task.brief.job or task.cause is Cause.NO_ANSWER
+        else words.fact("detail", clip(task.brief.detail, _QUOTED)),
         *_quotes(words, await _question(session, task, draft)),
         words.fact("push" if draft.route is Route.PUSH else "draft", clip(draft.text, _DRAFT))
         if draft
@@ -96,11 +101,11 @@ async def _question(session: AsyncSession, task: Task, draft: Message | None) ->
         return list(filter(None, [await session.get(Message, draft.origin.question_id or "")]))
     if task.kind is TaskKind.HANDOVER and (waiting := await owed.messages(session, task.conversation_id)):
         return waiting
-    return (
-        []
-        if task.case_id
-        else await conversations.recent(session, task.conversation_id, Role.CUSTOMER, limit=_MOST_QUOTED)
+    asked = select(Message).where(
+        Message.conversation_id == task.conversation_id, Message.role == Role.CUSTOMER
     )
+    before = asked.where(Message.created_at <= task.created_at).order_by(Message.created_at.desc())
+    return [] if task.case_id else list(await session.scalars(before.limit(_MOST_QUOTED)))[::-1]
 
 
 async def _conversation(studio: Studio, session: AsyncSession, conversation: Conversation) -> Blocks:
@@ -138,6 +143,10 @@ async def _case(studio: Studio, session: AsyncSession, case: Case) -> Blocks:
         *aside(words("home.since", when=words.moment(case.opened_at)), studio.card_link(post)),
         *buttons(words, case.id, Button.CLOSE_CASE),
     ]
+
+
+async def _incident(studio: Studio, session: AsyncSession, incident: Incident) -> Blocks:
+    return (await incident_card(studio, session, incident)).blocks[: BLOCKS_EACH - 1]
 
 
 def _quotes(words: Words, said: list[Message]) -> list[str]:

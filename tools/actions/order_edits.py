@@ -61,7 +61,10 @@ async def run_errand(desk: Desk, operation_id: str, action: Action, asker: Asker
             waiting = Outcome(say=Say.ERRAND_WITH_STAFF, action=action, shipment=parcel)
             await report_back(tx, desk.rules, operation_id, asker, action, waiting)
         elif failure or not stands:
-            cause = Cause.SERVICE_REFUSED if failure else Cause.ORDER_CHANGED
+            is_too_late = action.day and action.day < desk.today
+            cause = (
+                Cause.SERVICE_REFUSED if failure else Cause.DAY_PASSED if is_too_late else Cause.ORDER_CHANGED
+            )
             await give_up(tx, desk.rules, operation_id, action, asker, order, cause, str(failure or ""))
         else:
             await finish(tx, desk.rules, operation_id, action, asker)

@@ -8,19 +8,19 @@ from datetime import datetime, timedelta
 from itertools import count, islice
 from typing import Literal, cast
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from bot.sandbox.demo.seed import read_seed
-from bot.sandbox.slack import SUPPORT
 from bot.sandbox.stage import Stage
 from bot.scheduler import TICK_SECONDS
 from bot.settings import Settings
 from bot.slack import home
 from bot.slack.cards import CARDS
 from bot.wiring import Bot
+from domain.conversations import MessageState, Role
 from domain.requests import Language
 from storage.database import open_database
-from storage.tables import Conversation, Device, Post
+from storage.tables import Conversation, Device, Message, Post
 from tools.actions.tasks.cards import Card, show
 from tools.imports.faq import load_faq
 from tools.imports.orders import load_orders
@@ -80,11 +80,17 @@ class Sandbox:
                         warming.cancel()
 
     async def write(self, email: str, text: str, *, fresh: bool) -> None:
-        """Unless fresh, in the customer's latest conversation, which the shop may have begun."""
+        """Unless fresh, in the thread where they last wrote or heard something."""
+        seen_at = func.coalesce(Message.delivered_at, Message.created_at)
         latest = (
             select(Conversation.ts)
-            .where(Conversation.email == email, Conversation.channel == SUPPORT)
-            .order_by(Conversation.updated_at.desc())
+            .join(Message, Message.conversation_id == Conversation.id)
+            .where(
+                Conversation.email == email,
+                (Message.role == Role.CUSTOMER) | (Message.state == MessageState.SENT),
+            )
+            .where(Message.role != Role.NOTE)
+            .order_by(seen_at.desc())
         )
         async with self.bot() as bot, bot.desk.db.read() as session:
             thread = None if fresh else await session.scalar(latest.limit(1))

@@ -92,3 +92,13 @@ async def test_it_is_offered_after_edit(shop, known):
     await shop.fill_in("save_faq")
 
     assert await entries(shop) == [(WRAPPING, "Yes, for ¥300.")]
+
+
+@pytest.mark.parametrize("shop", [True], indirect=True)
+async def test_correcting_a_draft_corrects_the_entry_that_it_came_from(shop):
+    await load_faq(shop.bot.desk.db, [{"question": WRAPPING, "answer": "Gift wrapping costs ¥220 an item."}])
+    await asks(shop, "Can I have gift wrapping?")
+    await shop.fill_in("edit", reply="Gift wrapping costs ¥330 an item.")
+    await shop.fill_in("save_faq")
+
+    assert await entries(shop) == [(WRAPPING, "Gift wrapping costs ¥330 an item.")]

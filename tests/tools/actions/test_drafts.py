@@ -99,10 +99,10 @@ async def test_an_offer_that_stands_keeps_its_terms_whatever_is_typed(shop):
     await shop.customer(BROKEN)
     await shop.click("edit", user=STAFF)
     words, _ = shop.slack.modal(STAFF).inputs
-    assert "4,800" not in words["element"]["initial_value"]
+    assert "initial_value" not in words["element"]
     assert "4,800" in shop.slack.modal(STAFF).shown
 
-    await shop.slack.submit({"reply": "So sorry!\n\nKomorebi", "offer": "stands"}, user=STAFF)
+    await shop.slack.submit({"reply": "So sorry!", "offer": "stands"}, user=STAFF)
     await shop.bot.idle()
     await shop.customer("yes")
     await shop.click("send", user=STAFF)
@@ -121,7 +121,7 @@ async def test_a_yes_to_staffs_own_question_is_no_consent(shop, offer_was_sent):
     await shop.fill_in("edit", reply=f"Order 801, ¥4,800: {PHOTO}", offer="withdrawn")
     await shop.customer("yes")
 
-    assert shop.replies[-1].endswith(PHOTO)
+    assert shop.replies[-1].endswith(f"{PHOTO}\n\nKomorebi")
     assert (await kinds(shop), await shop.ledger()) == ([], [])
     assert "💬 yes" in (await shop.home()).shown
 

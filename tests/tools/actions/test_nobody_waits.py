@@ -61,7 +61,7 @@ async def test_a_discarded_action_goes_to_a_person(database_url):
         await shop.click("send", user=STAFF)
         await shop.customer("yes")
         await shop.click("discard", user=STAFF)
-        assert (shop.refunded, await causes(shop)) == (0, [Cause.NEEDS_JUDGEMENT])
+        assert (shop.refunded, await causes(shop)) == (0, [Cause.ACTION_DISCARDED])
 
 
 async def test_a_dismissed_reply_goes_to_a_person(shop):

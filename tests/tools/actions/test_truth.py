@@ -129,7 +129,7 @@ async def test_whoever_asks_again_hears_that_it_was_paid_and_when(shop, again):
     assert "Tuesday, December 1" in shop.replies[-1]
 
 
-@pytest.mark.parametrize("between", [[], ["輸送中"]])
+@pytest.mark.parametrize("between", [[], ["輸送中"], ["遅延"]])
 async def test_an_address_that_fails_again_is_news_and_then_a_persons(shop, between):
     for words in "住所不明", *between, "住所不明":
         await shop.carrier(words, "802")
@@ -189,9 +189,31 @@ async def test_an_incident_counts_what_is_still_late_and_takes_its_task_with_it(
     await shop.carrier("遅延", *numbers)
     (card,) = alerts(shop, "6 parcels delayed")
 
+    assert (await shop.home()).buttons == ["claim", "notify_all"]
+
     await shop.carrier("配達完了", *numbers[:4])
     assert "2 parcels delayed" in card.shown
     assert await causes(shop, TaskKind.CHORE) == [Cause.CONTACT_CARRIER]
 
     await shop.carrier("輸送中", *numbers[4:])
     assert await shop.open_tasks() == []
+
+
+@in_draft_mode
+async def test_a_booking_whose_day_passed_while_it_waited_says_so(shop):
+    await shop.carrier("ご不在", "802")
+    await shop.customer("Please redeliver order 802 tomorrow.")
+    await shop.click("send")
+    await shop.customer("yes")
+    await shop.wait(timedelta(days=2))
+    await shop.click("send")
+
+    assert (await causes(shop), shop.world.carrier.bookings) == ([Cause.DAY_PASSED], {})
+
+
+@in_draft_mode
+async def test_the_promise_of_a_person_is_not_sent_after_that_person_has_written(shop):
+    await shop.carrier("調査中", "802")
+    await shop.fill_in("reply", reply="I am asking the carrier.")
+
+    assert await shop.open_tasks(TaskKind.DRAFT) == []

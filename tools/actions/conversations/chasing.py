@@ -27,9 +27,11 @@ async def chase_unanswered(tx: Tx, rules: Rules) -> None:
             await hand_over(tx, rules, Asker(id=BOT, conversation_id=conversation_id), Cause.UNANSWERED)
 
 
-async def call_someone(tx: Tx, rules: Rules, conversation_id: str) -> None:
+async def call_someone(tx: Tx, rules: Rules, conversation_id: str, detail: str = "") -> None:
     """At once, unless it is somebody's already."""
     conversation = await tx.get_one(Conversation, conversation_id)
     unchased = select(Message.id).where(Message.conversation_id == conversation_id, IS_UNCHASED)
     if conversation.state is not ConversationState.HELD and await tx.scalar(unchased.limit(1)):
-        await hand_over(tx, rules, Asker(id=BOT, conversation_id=conversation_id), Cause.UNANSWERED)
+        await hand_over(
+            tx, rules, Asker(id=BOT, conversation_id=conversation_id), Cause.UNANSWERED, detail=detail
+        )

@@ -61,7 +61,7 @@ async def answered_by_a_person(tx: Tx, conversation_id: str, by: str) -> None:
     await _settle(tx, conversation_id, Message.created_at <= tx.now)
     waits = (Message.state == MessageState.QUEUED) & Message.author.is_(None) & Message.delivered_at.is_(None)
     for reply in await _replies(tx, conversation_id, waits | (Message.state == MessageState.DRAFT)):
-        if not (reply.origin and reply.origin.is_notice):
+        if not (reply.origin and reply.origin.is_notice and not reply.origin.promises_a_person):
             await drop(tx, reply, by=by)
 
 

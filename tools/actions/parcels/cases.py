@@ -58,7 +58,7 @@ async def observe(tx: Tx, rules: Rules, shipments: Sequence[Shipment]) -> None:
 
 
 def _has_failed_again(case: Case, shipment: Shipment) -> bool:
-    if case.finding is not Finding.WRONG_ADDRESS or (case.cause and not case.resolved_at):
+    if case.cause and not case.resolved_at:  # a person has it
         return False
     return bool(case.scanned_at and shipment.scanned_at and shipment.scanned_at > case.scanned_at)
 

@@ -131,7 +131,11 @@ async def _update_case(tx: Tx, file: File, finding: Finding | None, plan: Plan) 
         await cases.resolve(tx, case)
     elif case is None or case.acted_on is not finding:
         # Its card is far up the channel, where nobody would see it change.
-        if case and case.alerted and (case.resolved_at or (case.repeats and finding is case.finding)):
+        if (
+            case
+            and case.alerted
+            and (case.resolved_at or (case.repeats and finding is Finding.WRONG_ADDRESS))
+        ):
             announce(tx, NoticeKind.NEW_TROUBLE, case_id=case.id)
         case = await cases.reopen(
             tx, file.shipment, finding or (case.finding if case else Finding.UNKNOWN), case
@@ -141,7 +145,8 @@ async def _update_case(tx: Tx, file: File, finding: Finding | None, plan: Plan) 
     if is_news and not file.compensated:
         case.step = case.cause = None
     case.step, case.cause, case.acted_on = plan.step or case.step, plan.cause or case.cause, finding
-    case.scanned_at = file.shipment.scanned_at if is_news else case.scanned_at
+    if is_news and finding is Finding.WRONG_ADDRESS:
+        case.scanned_at = file.shipment.scanned_at
     if case.alerted:
         show(tx, case)
     return case

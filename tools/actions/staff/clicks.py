@@ -84,7 +84,12 @@ async def decline(desk: Desk, task_id: str, user: str) -> None:
             case TaskKind.DRAFT:
                 # The customer said yes, or has lost a parcel, and still waits to hear.
                 await conversations.hand_over(
-                    tx, desk.rules, task.asker, Cause.NEEDS_JUDGEMENT, task.brief.order
+                    tx,
+                    desk.rules,
+                    task.asker,
+                    Cause.ACTION_DISCARDED,
+                    task.brief.order,
+                    stopped=next(iter(task.brief.actions), None),
                 )
             case TaskKind.FAILED_JOB:
                 await failed_jobs.dismiss(tx, desk.rules, task)

@@ -22,10 +22,10 @@ from tools.actions.tasks.refusals import Outdated
 class Editable(NamedTuple):
     text: str
     terms: str
-    """Of the offer that a yes to this message would accept. They are no part of the text."""
+    """Of the offer that a yes would accept. The text lacks them, and the signature under them."""
 
 
-async def editable(session: AsyncSession, draft: Message) -> Editable:
+async def editable(session: AsyncSession, draft: Message, shop_name: str) -> Editable:
     """An offer that was sent earlier counts too: a yes to whatever staff now ask would accept it."""
     statement = await session.scalar(
         select(Message)
@@ -36,8 +36,9 @@ async def editable(session: AsyncSession, draft: Message) -> Editable:
     )
     if statement is None:
         return Editable(draft.text, "")
-    terms = (statement.origin and statement.origin.terms) or statement.text
-    return Editable(re.sub(r"\n{3,}", "\n\n", draft.text.replace(terms, "")).strip(), terms)
+    terms = (statement.origin and statement.origin.terms) or statement.text.removesuffix(f"\n\n{shop_name}")
+    text = draft.text.removesuffix(f"\n\n{shop_name}").replace(terms, "")
+    return Editable(re.sub(r"\n{3,}", "\n\n", text).strip(), terms)
 
 
 async def require_true(desk: Desk, task_id: str) -> None:
@@ -49,13 +50,15 @@ async def send(
     tx: Tx, desk: Desk, draft: Message, user: str, text: str | None, *, offer_stands: bool = False
 ) -> None:
     conversation = await tx.get_one(Conversation, draft.conversation_id)
-    terms = (await editable(tx, draft)).terms if text is not None else ""
+    shop_name = desk.rules.desk.shop_name
+    terms = (await editable(tx, draft, shop_name)).terms if text is not None else ""
     draft.author, draft.state = user, MessageState.QUEUED
     if text is not None and text != draft.text:
         origin, text = draft.origin or Origin(), mask_cards(text)
-        if terms and offer_stands:
-            text = _with_terms(text, terms, desk.rules.desk.shop_name)
-        elif terms:
+        if terms:
+            parts = (text.removesuffix(f"\n\n{shop_name}"), terms if offer_stands else "", shop_name)
+            text = "\n\n".join(filter(None, parts))
+        if terms and not offer_stands:
             # The answer to their words is theirs to read, and must not be taken for consent.
             await conversations.hold(tx, conversation, user)
             origin = origin.model_copy(update={"terms": ""})
@@ -66,11 +69,4 @@ async def send(
 async def discard(tx: Tx, desk: Desk, draft: Message) -> None:
     await owed.drop(tx, draft)
     if await owed.take_back(tx, draft):
-        await chasing.call_someone(tx, desk.rules, draft.conversation_id)
-
-
-def _with_terms(text: str, terms: str, shop_name: str) -> str:
-    """Last, as the bot puts them, but above the shop's signature."""
-    body, _, last = text.rpartition("\n\n")
-    parts = (body, terms, last) if last == shop_name else (text, terms)
-    return "\n\n".join(filter(None, parts))
+        await chasing.call_someone(tx, desk.rules, draft.conversation_id, f"🗑️ {draft.text[:1000]}")

@@ -32,6 +32,7 @@ async def to_customer(desk: Desk, event: Event, text: str, terms: str = "") -> M
             question_id=question and question.id,
             is_notice=True,
             proactive=event.proactive,
+            promises_a_person=any(outcome.say is Say.HANDED_OVER for outcome in event.outcomes),
             premises=premises,
             memory=asks and conversation.memory.get(CUSTOMER, Memory()),
             terms=terms,
