@@ -7,6 +7,7 @@ from importlib import import_module
 
 from bot.cli import main
 from bot.runner import Runner
+from graphs.understanding.local.classifier import our_lessons
 
 for module in (
     "aiosqlite",
@@ -23,6 +24,7 @@ for module in (
     "tools.services.stripe.gateway",
 ):
     import_module(module)
+our_lessons()
 gc.freeze()
 
 
