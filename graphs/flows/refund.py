@@ -76,7 +76,7 @@ async def human_approval(state: Refund, runtime: Runtime[Run]) -> None:
 async def execute_or_reject(state: Refund, runtime: Runtime[Run]) -> None:
     run = runtime.context
     if run.payout.state is State.WITH_STAFF:
-        run.payout = await by_hand.follow_up(run.desk, state["payout_id"], run.order)
+        run.payout = await by_hand.follow_up(run.desk, run.payout)
     if run.payout.state in (State.APPROVED, State.SENDING):
         # Read again: an approval may be days old.
         if order := await get_order(run.desk, run.payout.order_id):

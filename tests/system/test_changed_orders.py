@@ -10,6 +10,7 @@ from storage.erase import erase
 from storage.tables import OrderRow
 from tests.fakes.server import Fault
 from tests.system.shop import HANA, days_ago, said_in
+from tools.actions.payouts import by_hand
 from tools.imports.orders import load_orders
 
 MUG, PLATE = {"item": "Mug", "price": 4000}, {"item": "Plate", "price": 3000}
@@ -146,6 +147,31 @@ async def test_a_cancellation_goes_to_a_person_when_the_order_has_moved_on(shop,
     assert not said_in(shop.thread, "have cancelled")
     async with shop.desk.db.read() as session:
         assert (await session.scalar(select(OrderRow))).status == after
+
+
+async def test_done_is_not_judged_by_an_order_that_was_read_before_it(shop, slack, stripe, monkeypatch):
+    await shop.imports(MUG, status="paid")
+    await shop.asks(CANCEL, "yes")
+    read, was_read, go_on = by_hand.get_order, asyncio.Event(), asyncio.Event()
+
+    async def slowly(*arguments):
+        order = await read(*arguments)
+        was_read.set()
+        await go_on.wait()
+        return order
+
+    monkeypatch.setattr(by_hand, "get_order", slowly)
+    await slack.click("claim", user=STAFF)
+    await was_read.wait()
+    await load_orders(
+        shop.desk.db, shop.desk.rules, [{"order_id": "1001", "email": HANA, "status": "shipped"} | MUG]
+    )
+    await slack.until(lambda: slack.messages(button="done"))
+    await slack.click("done", user=STAFF)
+    go_on.set()
+
+    await slack.until(lambda: slack.messages(button="accept_handover"))
+    assert stripe.refunds == []
 
 
 async def test_a_payment_that_a_later_import_hides_still_stops_a_cancellation(shop):

@@ -7,7 +7,7 @@ import pytest
 from bot.sandbox.slack import ALERTS, STAFF
 from domain.tasks import Cause, TaskKind
 from tests.shop import DELIVERED, ON_ITS_WAY, open_shop
-from tools.services.errors import Unavailable
+from tools.services.errors import OutcomeUnknown, Unavailable
 
 BROKEN = "The kettle in order 801 arrived broken. Refund please."
 WHERE = "Where is order 802?"
@@ -56,6 +56,24 @@ async def test_retry_does_not_tell_of_a_refund_that_has_failed_since(shop, monke
 
     assert (told(shop, "We have refunded"), told(shop, "has not reached you")) == (0, 1)
     assert any("no longer true" in post.shown for post in shop.slack.messages())
+
+
+async def test_an_offer_that_arrived_though_its_sending_failed_is_not_made_anew(shop, monkeypatch):
+    send = shop.world.mailer.send
+
+    async def unheard(mail):
+        await send(mail)
+        raise OutcomeUnknown("mail", "the connection dropped")
+
+    with monkeypatch.context() as outage:
+        outage.setattr(shop.world.mailer, "send", unheard)
+        await shop.customer(BROKEN)
+    await shop.customer("yes", "yes")
+    earlier = list(shop.replies)
+
+    await shop.click("retry")
+
+    assert (shop.replies, shop.refunded) == (earlier, 4800)
 
 
 @pytest.mark.parametrize("arrives", [True, False])

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from sqlalchemy import ColumnElement, select
 
-from domain.conversations import MessageState
+from domain.conversations import MessageState, Role
 from domain.origins import Origin, Premises, standing
 from domain.tasks import TaskKind
 from storage import ledger
@@ -68,17 +68,28 @@ async def _withdraw(tx: Tx, desk: Desk, message: Message) -> None:
     await owed.drop(tx, message, MessageState.OUTDATED)
     if origin.is_notice and origin.premises.payouts:  # each step of a payout sends its own news
         return
+    may_have_left = message.delivered_at is not None
+    if may_have_left and await _was_answered(tx, message):
+        return
     is_the_latest = await owed.take_back(tx, message)
     question = await tx.get(Message, origin.question_id or "")
-    if question is None or (origin.is_notice and not is_the_latest):
+    if question is None or (not is_the_latest and (origin.is_notice or origin.terms)):
         return
     # Read after later turns, a "2" or a "the other one" would answer some other question.
     stands_alone = not (origin.memory and origin.memory.pending)
-    if not origin.is_notice and (is_the_latest or stands_alone) and await _may_rewrite(tx, question):
+    may_answer = not (origin.is_notice or may_have_left) and (is_the_latest or stands_alone)
+    if may_answer and await _may_rewrite(tx, question):
         owed.queue_turn(tx, question)
     else:
         question.owed = True
         await chasing.call_someone(tx, desk.rules, message.conversation_id)
+
+
+async def _was_answered(tx: Tx, message: Message) -> bool:
+    theirs = (Message.conversation_id == message.conversation_id, Message.role == Role.CUSTOMER)
+    return bool(
+        await tx.scalar(select(Message.id).where(*theirs, Message.created_at > message.created_at).limit(1))
+    )
 
 
 async def _may_rewrite(tx: Tx, question: Message) -> bool:

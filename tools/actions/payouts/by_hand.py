@@ -1,22 +1,27 @@
 """A payout that staff carry out. Done counts only after the same last look as any other payout gets."""
 
 from domain.basis import Fact
-from domain.orders import Order, OrderStatus
+from domain.orders import OrderStatus
 from domain.payouts import PayoutState
 from domain.tasks import Cause, TaskKind, TaskState
 from storage.tables import Payout, Task
 from tools.actions import tasks
 from tools.actions.desk import Desk
-from tools.actions.orders import note_status
+from tools.actions.orders import get_order, note_status
 from tools.actions.payouts import last_look, transitions
 
 
-async def follow_up(desk: Desk, payout_id: str, order: Order | None) -> Payout:
+async def follow_up(desk: Desk, payout: Payout) -> Payout:
+    newest = (Task.settled_at.is_not(None), Task.settled_at.desc())
+    its_chore = tasks.of_payout(payout.id, TaskKind.CHORE).order_by(*newest)
+    async with desk.db.read() as session:
+        before = await session.scalar(its_chore)
+    order = await get_order(desk, payout.order_id)
     async with desk.db.write() as tx:
-        payout = await tx.get_one(Payout, payout_id)
-        newest = (Task.settled_at.is_not(None), Task.settled_at.desc())
-        chore = await tx.scalar(tasks.of_payout(payout_id, TaskKind.CHORE).order_by(*newest))
-        if chore is None or payout.state is not PayoutState.WITH_STAFF:
+        payout, chore = await tx.get_one(Payout, payout.id), await tx.scalar(its_chore)
+        if before is None or chore is None or payout.state is not PayoutState.WITH_STAFF:
+            return payout
+        if chore.state is not before.state:  # Done came after the order was read, and has a job of its own
             return payout
         changes = await last_look.changes(tx, payout, order) if order else ()
         if chore.cause is Cause.CANCEL_BY_HAND:

@@ -1,7 +1,7 @@
 from domain.actions import Asker
 from domain.conversations import BOT
 from domain.policy import Rules
-from domain.tasks import Brief, Cause, TaskKind
+from domain.tasks import Brief, Cause, TaskKind, TaskState
 from storage.jobs import Job
 from storage.tables import Conversation, Message, Payout, Task
 from storage.transaction import Tx
@@ -20,7 +20,7 @@ async def set_aside(desk: Desk, job: Job, error: str) -> None:
         if job.name == "deliver":
             await mark_failed(tx, job.args["message_id"])
         shown = await tx.get(Task, job.args.get("row_id", ""))
-        if shown and shown.kind is TaskKind.FAILED_JOB:
+        if shown and shown.kind is TaskKind.FAILED_JOB and shown.state is TaskState.OPEN:
             return  # Slack is down. That one stays on App Home, and is chased.
         payout = await tx.get(Payout, job.args.get("payout_id", ""))
         # The thread may be just what Slack refuses, so a failed post is reported in the alerts channel.
