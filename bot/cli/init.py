@@ -17,7 +17,8 @@ Next:
   6. madoguchi run"""
 CAREFUL = """
 This is a careful start: replies wait for staff to click Send ([desk] draft), and all but
-small payouts wait for an approver ([policy] approve_medium)."""
+small payouts wait for an approver ([policy] approve_medium). Larger claims for a fault need
+a photo, or the goods back ([policy.limits.JPY] photo, goods_back)."""
 
 
 @app.command()

@@ -8,6 +8,7 @@ from dotenv import dotenv_values
 
 from bot.cli.init import init
 from bot.settings import VARIABLES, Settings, parse_settings
+from domain.policy import YEN_LIMITS
 from domain.value import Mistake
 
 
@@ -22,9 +23,10 @@ def written(folder, edit=str):
     return tomllib.loads(config), dotenv_values(stream=StringIO(env))
 
 
-def test_the_start_is_the_defaults_with_drafts_and_approval_of_medium_sums(folder, capsys):
+def test_the_start_is_the_defaults_with_drafts_approval_of_medium_sums_and_evidence(folder, capsys):
     init()
-    careful = {"desk": {"draft": True}, "policy": {"approve_medium": True}}
+    yen = YEN_LIMITS.model_dump() | {"photo": 5_000, "goods_back": 20_000}
+    careful = {"desk": {"draft": True}, "policy": {"approve_medium": True, "limits": {"JPY": yen}}}
     assert parse_settings(*written(folder)) == Settings.model_validate(careful)
     said = capsys.readouterr().out
     assert "[returns]" in said
