@@ -38,7 +38,7 @@ async def test_a_post_is_what_a_customer_wrote(relay):
         POST["text"],
     )
     assert (wrote.name, wrote.verified, wrote.device_token) == ("花", True, "phone")
-    assert [file.model_dump() for file in wrote.attachments] == files
+    assert [file.model_dump(exclude_defaults=True) for file in wrote.attachments] == files
 
 
 async def test_a_sender_is_unverified_unless_the_shop_says_so_and_then_gets_no_pushes(relay):
