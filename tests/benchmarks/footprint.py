@@ -38,14 +38,18 @@ async def _import(rows):
 
 async def memory():
     results = []
-    for (reader, hosted), most in zip(READERS.items(), (500e6, 2000e6), strict=True):
-        async with open_rig(hosted=hosted, on_their_way=TURNS) as rig:
+    for reader, hosted, embeddings, most in (
+        ("a hosted model", True, True, 500e6),
+        ("a hosted model, no local embedding model,", True, False, 500e6),
+        ("the local reader", False, True, 2000e6),
+    ):
+        async with open_rig(hosted=hosted, embeddings=embeddings, on_their_way=TURNS) as rig:
             write_csv(rig.folder / "faq.csv", faq_rows(FAQ_ENTRIES))
             await rig.command("import", "faq", "faq.csv")
             async with rig.running(simulated=False) as bot:
                 await rig.take(FAQ, patience=FIRST_START_SECONDS)
                 await converse(rig, range(TURNS), lambda each: where_is(each) if each % 4 else FAQ)
-                assert hosted or bot.has_children, "The local reader is running without its embedding model."
+                assert not embeddings or bot.has_children, "The embedding model did not load."
         measure = f"Peak memory with {reader} and {FAQ_ENTRIES:,} FAQ entries"
         results.append(judged(measure, mb(most), mb(bot.peak_memory), bot.peak_memory <= most))
     return results

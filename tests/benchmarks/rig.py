@@ -33,14 +33,15 @@ class Rig:
         self._port = unused_port()
         self._threads = {}
 
-    def configure(self, *, hosted):
-        """With a hosted model, or with the local reader."""
+    def configure(self, *, hosted, embeddings=True):
+        """With a hosted model, or with the local reader alone. That may go without its embedding model."""
         model = {"base_url": self.model.url, "embedding_model": "scripted", "timeout_seconds": 300}
         sections = {
             "slack": dict(self.slack.settings()),
             "server": {"port": self._port},
             "desk": {"messages_per_hour": 1000},
             "openai": model if hosted else {},
+            "reader": {} if embeddings else {"embedding_model": ""},
         }
         lines = (
             f"{section}.{name} = {json.dumps(value, default=SecretStr.get_secret_value)}"
@@ -152,10 +153,10 @@ def _messages(posts):
 
 
 @asynccontextmanager
-async def open_rig(*, hosted=True, **customers):
+async def open_rig(*, hosted=True, embeddings=True, **customers):
     with TemporaryDirectory(prefix="madoguchi-bench-") as folder:
         async with SlackStandIn(ack_seconds=FIRST_START_SECONDS) as slack, ScriptedModel() as model:
             rig = Rig(Path(folder), slack, model)
-            rig.configure(hosted=hosted)
+            rig.configure(hosted=hosted, embeddings=embeddings)
             await shop.seed(rig.data, **customers)
             yield rig
