@@ -18,6 +18,7 @@ from tools.actions.parcels import cases, tracking
 from tools.actions.payouts import execution
 from tools.actions.proposals import confirmation
 from tools.actions.tasks.cards import NoticeKind, announce
+from tools.actions.turns.inbox import feed_job
 from tools.reports.figures import build_report
 
 TICK_SECONDS = 60
@@ -40,16 +41,7 @@ def polling(now: datetime, slot: int | None = None) -> list[Job]:
 
 
 def catching_up(desk: Desk, slot: int | None = None) -> list[Job]:
-    return [
-        Job(
-            name="feed",
-            key=f"feed:{name}",
-            args={"name": name},
-            once=f"feed:{name}:{slot}" if slot else None,
-            recurs=True,
-        )
-        for name in desk.services.feeds
-    ]
+    return [feed_job(name, slot) for name in desk.services.feeds]
 
 
 @asynccontextmanager

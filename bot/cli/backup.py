@@ -38,13 +38,14 @@ def restore(
 ) -> None:
     """Load a backup into a stopped shop, with payouts paused."""
     from storage import backup
-    from tools.actions.pause import RESTORED
+    from tools.actions.pause import CAUGHT_UP, RESTORED
     from tools.actions.tasks import redraw_open
     from tools.actions.tasks.cards import NoticeKind, announce
 
     async def load(db: "Database", _: object) -> Counter[str]:
         copied = await backup.restore(db, file, replace=force)
         async with db.write() as tx:
+            await tx.set_mark(CAUGHT_UP, None)  # the backup may be of a shop that was restored before
             announce(tx, NoticeKind.PAUSE, paused=True, by=RESTORED)
             await redraw_open(tx)
         return copied

@@ -11,7 +11,8 @@ from domain.value import Mistake
 from storage.jobs import Job
 from storage.transaction import mark
 from tools.actions.desk import Desk
-from tools.actions.turns.inbox import take_in
+from tools.actions.pause import is_restored, note_caught_up
+from tools.actions.turns.inbox import feed_job, take_in
 from tools.services.errors import Forged
 
 log = structlog.get_logger()
@@ -57,10 +58,15 @@ async def read_feed(desk: Desk, name: str) -> None:
         cursor, started = await mark(tx, f"feed:{name}"), await mark(tx, f"feed_started:{name}")
         if started is None:
             await tx.set_mark(f"feed_started:{name}", started := tx.now.isoformat())
-    news, cursor = await desk.services.feeds[name].catch_up(cursor, datetime.fromisoformat(started))
+    feed = desk.services.feeds[name]
+    news, cursor = await feed.catch_up(cursor, datetime.fromisoformat(started))
     # One each, so that a long backlog does not keep Slack's acknowledgements waiting.
     for each in news:
         async with desk.db.write() as tx:
             await take_in(tx, desk.rules, each)
     async with desk.db.write() as tx:
         await tx.set_mark(f"feed:{name}", cursor)
+        if not feed.has_more(cursor):
+            await note_caught_up(tx, name)
+        elif await is_restored(tx):  # Resume waits for this, and no replies need the service's quota
+            tx.defer(feed_job(name))

@@ -12,6 +12,7 @@ from storage.database import Database
 from storage.jobs import Job, Lane
 from storage.tables import Conversation
 from storage.transaction import mark
+from tools.actions.pause import SLACK, is_restored, note_caught_up
 from tools.services.errors import Refused
 
 log = structlog.get_logger()
@@ -44,6 +45,7 @@ class CatchUp:
                 tx.defer(_job("slack.catch_up"))
             else:  # what was said before the bot was installed is not for it
                 await tx.set_mark(MARK, str(time.time()))
+                await note_caught_up(tx, SLACK)
 
     async def read_channel(self, since: float | None = None) -> None:
         """A job of release 0.1.0 brings its own `since`."""
@@ -70,6 +72,13 @@ class CatchUp:
                     # Restarts in a row find the same news. The first read reaches furthest back.
                     once = last and f"catch_up:{channel}:{ts}:{last}"
                     tx.defer(_job("slack.catch_up_thread", once, channel=channel, ts=ts, since=since))
+            if await is_restored(tx):
+                tx.defer(_job("slack.catch_up_end"))
+
+    async def finish(self) -> None:
+        """Its job has the same key as the threads' jobs, so it comes after them."""
+        async with self._db.write() as tx:
+            await note_caught_up(tx, SLACK)
 
     async def read_thread(self, channel: str, ts: str, since: float) -> None:
         try:

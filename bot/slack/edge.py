@@ -62,6 +62,7 @@ class SlackEdge:
                 "slack.save_faq": partial(save, desk.db, self._faq),
                 "slack.catch_up": catch_up.read_channel,
                 "slack.catch_up_thread": catch_up.read_thread,
+                "slack.catch_up_end": catch_up.finish,
             }
             if settings.app_token:
                 await self._connect(stack, api, settings.app_token.get_secret_value(), catch_up)

@@ -34,6 +34,7 @@ from tools.actions.tasks.refusals import (
     AmountOutOfRange,
     OwnedByAnother,
     Refusal,
+    StillReading,
     WroteMeanwhile,
 )
 
@@ -192,6 +193,8 @@ def explain(words: Words, error: Exception) -> str:
             return words(key, who=words.who(error.owner))
         case AmountOutOfRange():
             return words(key, most=words.money(error.most))
+        case StillReading():
+            return words(key, sources=", ".join(error.sources))
         case Refusal():
             return words(key)
     reference = secrets.token_hex(4)

@@ -1,14 +1,20 @@
 """`madoguchi reconcile`, after a restore and on an ordinary day."""
 
 import json
+import re
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import func, select
 
 from bot.sandbox.slack import ALERTS, APPROVER
+from storage.tables import Conversation
 from tests.fakes.server import Fault
 from tests.system.shop import HANA, Purchase, broken, said_in
+from tools.actions.pause import PAUSED, RECONCILED, unread_sources
+from tools.actions.turns.inbox import feed_job
 
+EXPORT = "GET /api/v2/incremental/tickets/cursor"
 DEAR, FIRST, SECOND = Purchase("1001", 62_000), Purchase("1002", 45_000), Purchase("1003", 45_000)
 
 
@@ -93,6 +99,57 @@ async def test_a_restored_shop_resumes_only_after_a_reconciliation_that_reached_
     await shop.command("reconcile")
     await click_resume(slack)
     await slack.until(lambda: "pause" in slack.home().buttons)
+
+
+async def test_a_restored_shop_resumes_only_once_it_knows_what_was_withdrawn_since(
+    install, slack, stripe, zendesk
+):
+    shop = await install(zendesk, sold=[DEAR], DESK_LANGUAGE="en")
+    bot = await shop.start()
+    zendesk.webhook_url = f"{bot.url}/hooks/zendesk"
+    ticket = zendesk.customer_writes(broken(DEAR.order_id))
+    await slack.until(lambda: zendesk.replies(ticket))
+    zendesk.customer_writes("yes", ticket=ticket)
+    (card,) = await slack.until(lambda: slack.messages(button="approve"))
+    await slack.until(bot.is_idle)
+    backup = await shop.command("backup")
+    zendesk.customer_writes("Actually, please don't refund it.", ticket=ticket)
+    await zendesk.delivered()
+    await bot.stop()
+    await shop.command("restore", "--force", backup.strip())
+    await shop.command("reconcile")
+
+    async with zendesk.holding(EXPORT) as asked:
+        bot = await shop.start()
+        await asked.wait()
+        await click_resume(slack)
+        assert re.search("still reading .*zendesk", slack.modal(APPROVER).shown)
+    await slack.until(bot.is_idle)
+    await click_resume(slack)
+    await slack.until(lambda: "pause" in slack.home().buttons)
+    await slack.click("approve", card)
+
+    await slack.until(bot.is_idle)
+    assert "please don't refund it" in card.shown
+    assert stripe.refunded() == 0
+
+
+async def test_a_restored_shop_reads_a_long_backlog_without_waiting_for_the_clock(
+    open_shop, zendesk, slack, monkeypatch
+):
+    monkeypatch.setattr("tools.services.zendesk.TICKETS_PER_ROUND", 1)
+    shop = await open_shop(zendesk)
+    zendesk.webhook_url = None
+    for number in range(3):
+        zendesk.customer_writes("Do you sell gift cards?", email=f"customer{number}@example.com")
+    async with shop.bot.desk.db.write() as tx:
+        await tx.set_mark(PAUSED, RECONCILED)
+        tx.defer(feed_job("zendesk"))
+    await shop.settle()
+
+    async with shop.bot.desk.db.read() as session:
+        assert await session.scalar(select(func.count(Conversation.id))) == 3
+        assert await unread_sources(session, ["zendesk"]) == ["slack"]
 
 
 async def test_a_refund_from_the_dashboard_is_recorded_once_and_a_vanished_one_is_left_to_a_person(

@@ -77,6 +77,9 @@ class Chatwoot:
                 news += await self.solving(ticket) if conversation.status == "resolved" else []
         return news, max([since, *(at - OVERLAP for at, _, _ in active)]).isoformat()
 
+    def has_more(self, cursor: str) -> bool:
+        return False
+
     async def check(self) -> str:
         profile = await self._profile()
         if profile is None:

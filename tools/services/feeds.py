@@ -35,6 +35,9 @@ class Feed(Protocol):
         With no cursor yet, nothing from before `started` is news.
         """
 
+    def has_more(self, cursor: str) -> bool:
+        """Whether the round that gave this cursor stopped short of the present."""
+
 
 @runtime_checkable
 class Checkable(Protocol):

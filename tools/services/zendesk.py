@@ -34,6 +34,7 @@ _EVENT = "zen:event-type:ticket."
 class _Cursor(Value):
     export: str | None = None
     since: datetime
+    has_more: bool = False
 
 
 class Zendesk:
@@ -73,7 +74,13 @@ class Zendesk:
         since = max(
             [at.since, *(ticket.updated_at - LOOK_BACK for ticket in tickets if page["end_of_stream"])]
         )
-        return news, _Cursor(export=page["after_cursor"] or at.export, since=since).model_dump_json()
+        after = _Cursor(
+            export=page["after_cursor"] or at.export, since=since, has_more=not page["end_of_stream"]
+        )
+        return news, after.model_dump_json()
+
+    def has_more(self, cursor: str) -> bool:
+        return _Cursor.model_validate_json(cursor).has_more
 
     async def check(self) -> str:
         user = User.model_validate((await self._api.read("/users/me"))["user"])

@@ -15,7 +15,7 @@ from tools.actions.conversations import owed
 from tools.actions.conversations.reply import reply
 from tools.actions.desk import Desk
 from tools.actions.parcels import cases
-from tools.actions.pause import PAUSED, is_paused, is_unreconciled
+from tools.actions.pause import PAUSED, is_paused, is_unreconciled, unread_sources
 from tools.actions.payouts import meanwhile, transitions
 from tools.actions.proposals import confirmation
 from tools.actions.staff import drafts, failed_jobs, task_results
@@ -26,6 +26,7 @@ from tools.actions.tasks.refusals import (
     OwnedByAnother,
     Paused,
     SecondThoughts,
+    StillReading,
     Unreconciled,
 )
 
@@ -159,6 +160,8 @@ async def set_pause(desk: Desk, user: str, paused: bool) -> None:
             return
         if await is_unreconciled(tx):
             raise Unreconciled
+        if unread := await unread_sources(tx, desk.services.feeds):
+            raise StillReading(unread)
         await tx.set_mark(PAUSED, user if paused else None)
         announce(tx, NoticeKind.PAUSE, paused=paused, by=user)
         if not paused:

@@ -45,6 +45,13 @@ class Unreconciled(Refusal):
     """A restored ledger has not been held against the gateway yet."""
 
 
+class StillReading(Refusal):
+    """What customers wrote after a restored backup has not all been read again."""
+
+    def __init__(self, sources: Sequence[str]) -> None:
+        self.sources = sources
+
+
 class SecondThoughts(Refusal):
     """The customer may have taken the request back, and nobody has looked yet."""
 

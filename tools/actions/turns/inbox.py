@@ -20,6 +20,7 @@ from domain.news import (
 )
 from domain.orders import normal_email
 from domain.policy import Rules
+from storage.jobs import Job
 from storage.tables import Conversation, Device, Link, Message, Payout, new_id
 from storage.transaction import Tx
 from tools.actions import conversations
@@ -187,3 +188,8 @@ async def _linked(tx: Tx, refs: Sequence[str]) -> list[Conversation]:
 async def _link(tx: Tx, conversation: Conversation, refs: Sequence[str]) -> None:
     rows = [{"ref": ref, "conversation_id": conversation.id} for ref in set(refs)]
     await (await tx.connection()).execute(tx.upsert(Link).on_conflict_do_nothing(), rows)
+
+
+def feed_job(name: str, slot: int | None = None) -> Job:
+    once = f"feed:{name}:{slot}" if slot else None
+    return Job(name="feed", key=f"feed:{name}", args={"name": name}, once=once, recurs=True)

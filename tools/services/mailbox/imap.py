@@ -27,6 +27,7 @@ class _Cursor(Value):
     since: datetime
     """Older mail is never news, even when somebody moves it into the folder."""
     newest: datetime
+    has_more: bool = False
 
 
 class Mailbox:
@@ -41,6 +42,9 @@ class Mailbox:
             self._read, _Cursor.model_validate_json(cursor) if cursor else first
         )
         return news, after.model_dump_json()
+
+    def has_more(self, cursor: str) -> bool:
+        return _Cursor.model_validate_json(cursor).has_more
 
     async def check(self) -> str:
         def count() -> int:
@@ -66,7 +70,9 @@ class Mailbox:
                 if arrival and (wrote := read(arrival, self._own_addresses, self._settings.trusted_server)):
                     news.append(wrote)
                 last, newest = uid, max(newest, arrived)
-        return news, cursor.model_copy(update={"uid": last, "newest": newest})
+        return news, cursor.model_copy(
+            update={"uid": last, "newest": newest, "has_more": len(news) == MAILS_PER_ROUND}
+        )
 
     def _fetch(self, client: IMAPClient, uid: int, arrived: datetime) -> Arrival | None:
         place = f"{self._settings.folder} {arrived:%Y-%m-%d %H:%M} UTC"

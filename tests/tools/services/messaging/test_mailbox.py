@@ -51,6 +51,7 @@ def reader(dovecot, username, connect, started):
         async def read():
             nonlocal cursor
             news, cursor = await feed.catch_up(cursor, started)
+            read.has_more = feed.has_more(cursor)
             return news
 
         return read
@@ -103,7 +104,8 @@ async def test_a_backlog_is_read_in_rounds(reader, deliver, monkeypatch):
     for text in "abc":
         deliver("away", "Auto-Submitted: auto-replied")
         deliver(text)
-    assert [texts(await read()) for _ in range(3)] == [["a", "b"], ["c"], []]
+    rounds = [(texts(await read()), read.has_more) for _ in range(3)]
+    assert rounds == [(["a", "b"], True), (["c"], False), ([], False)]
 
 
 async def test_a_huge_or_broken_mail_neither_blocks_nor_vanishes(reader, deliver, staff, started):
