@@ -84,7 +84,8 @@ class Home:
 
     async def refresh_all(self, due: float | None = None) -> None:
         """Without `due` it is the minute's round, which also counts today's figures again."""
-        if due and 0 < (wait := due - time.time()) <= self._rest:
+        # Drawing early would miss the changes that count on this one. Further off, the clock was set back.
+        if due and 0 < (wait := due - time.time()) <= LONGEST_REST_SECONDS:
             raise Later(wait)
         self._figures = self._figures if due else []
         if viewers := await self._viewers():

@@ -1,9 +1,11 @@
+import time
+
 import pytest
 
 from bot.sandbox.slack import APPROVER, COLLEAGUE, DEPUTY, STAFF
-from bot.slack.home import MOST_LISTED
+from bot.slack.home import LONGEST_REST_SECONDS, MOST_LISTED
 from domain.tasks import Brief, Cause, TaskKind
-from storage.jobs import Job
+from storage.jobs import Job, Later
 
 pytestmark = pytest.mark.usefixtures("running")
 
@@ -74,3 +76,8 @@ async def test_it_refreshes_by_itself_for_whoever_has_opened_it(slack, home, row
 
     assert view.buttons == ["received", "refuse_return"]
     assert slack.home(COLLEAGUE) is None
+
+
+async def test_a_refresh_that_was_put_off_while_busy_still_covers_its_whole_rest(running):
+    with pytest.raises(Later):
+        await running.edge.handlers["slack.homes"](due=time.time() + LONGEST_REST_SECONDS)
