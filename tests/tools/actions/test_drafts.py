@@ -40,6 +40,7 @@ async def test_home_shows_a_draft_with_its_question(shop):
     home = await shop.home()
     await shop.customer(WHERE)
 
+    assert "Draft: not sent yet" in home.shown
     assert WHERE in home.shown
     assert "has been delivered" in home.shown
     assert home.buttons == ["send", "edit", "discard"]
