@@ -16,16 +16,18 @@ if TYPE_CHECKING:
 @app.command()
 def backup(
     file: Annotated[
-        Path | None, typer.Argument(help="A new file, or a folder. By default, ./madoguchi-TIME.zip.")
-    ] = None,
+        str,
+        typer.Argument(help="A new file, or a folder. By default, ./madoguchi-TIME.zip.", show_default=False),
+    ] = ".",
 ) -> None:
     """Save the whole shop in one file, also while the bot runs."""
     from bot.settings import load_settings
     from storage.backup import back_up
 
     require_shop(load_settings().database)
-    file = file or Path()
-    target = file / f"madoguchi-{datetime.now(UTC):%Y%m%dT%H%M%SZ}.zip" if file.is_dir() else file
+    target = Path(file)  # which forgets a closing slash
+    if target.is_dir() or file.endswith("/"):
+        target /= f"madoguchi-{datetime.now(UTC):%Y%m%dT%H%M%SZ}.zip"
     copied = with_shop(lambda db, _: back_up(db, target))
     typer.echo(f"Saved. {summary(copied)}.", err=True)
     typer.echo(target)

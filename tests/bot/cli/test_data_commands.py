@@ -45,6 +45,11 @@ async def test_a_backup_is_restored_in_a_new_folder_and_staff_are_told_of_the_pa
         assert "pause" in await ids(restored, Notice.kind)
 
 
+async def test_a_missing_folder_is_not_taken_for_the_backups_name(db, madoguchi, tmp_path):
+    assert "No such file or directory" in await madoguchi("backup", "backups/", status=2)
+    assert not (tmp_path / "backups").exists()
+
+
 async def test_a_migrated_shop_is_erased_from_on_postgres(db, madoguchi, postgres_url):
     await add_customer(db, **HANA)
     await add_customer(db, **SHANA)
