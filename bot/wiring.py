@@ -43,6 +43,7 @@ class Bot:
             tx.defer(*scheduler.polling(tx.now))
 
     async def idle(self) -> None:
+        await self.slack.finish_clicks()  # a slow one is acknowledged before it is done
         await self.desk.db.jobs.idle()
 
     async def warm_up(self) -> None:

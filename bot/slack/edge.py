@@ -45,9 +45,9 @@ class SlackEdge:
             )
             intake = Intake(settings, desk, api)
             catch_up = CatchUp(settings.support_channel, desk.db, api, intake)
-            listeners = Listeners(desk, api, studio, intake, catch_up, self._timed)
-            stack.push_async_callback(listeners.finish)
-            self._app = listeners.app()
+            self._listeners = Listeners(desk, api, studio, intake, catch_up, self._timed)
+            stack.push_async_callback(self.finish_clicks)
+            self._app = self._listeners.app()
             poster, home = Poster(desk.db, api, studio), Home(desk, api, studio)
 
             async def show(kind: str, row_id: str) -> None:
@@ -72,6 +72,9 @@ class SlackEdge:
 
     async def __aexit__(self, *_: object) -> None:
         await self._stack.aclose()
+
+    async def finish_clicks(self) -> None:
+        await self._listeners.finish()
 
     @property
     def is_connected(self) -> bool:

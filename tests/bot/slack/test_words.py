@@ -20,6 +20,7 @@ from tools.actions.tasks.refusals import (
     AmountOutOfRange,
     OwnedByAnother,
     Refusal,
+    StillReading,
     WroteMeanwhile,
 )
 
@@ -67,6 +68,7 @@ def test_every_refusal_has_words_of_its_own(words):
         *(AlreadySettled(state, "U0BOSS") for state in TaskState),
         OwnedByAnother("U0BOSS"),
         AmountOutOfRange(Money(1, "JPY")),
+        StillReading(["slack"]),
         WroteMeanwhile("task_1", []),
     ]
     simple = [kind() for kind in set(Refusal.__subclasses__()) - set(map(type, detailed))]

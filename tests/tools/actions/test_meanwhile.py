@@ -80,6 +80,12 @@ async def test_the_first_click_shows_the_words_and_the_second_pays(waiting, thre
     assert WORKS in card(waiting).shown
 
 
+async def test_a_click_that_outlasts_its_acknowledgement_still_shows_them(waiting, monkeypatch):
+    monkeypatch.setattr("bot.slack.listeners.CLICK_SECONDS", 0)
+    await waiting.customer(WORKS)
+    assert await clicks_to_pay(waiting) == 2
+
+
 async def test_more_words_ask_again_and_only_they_are_shown(waiting):
     await waiting.customer(WORKS, thread=2)
     await waiting.click("approve")
