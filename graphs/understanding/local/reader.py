@@ -191,6 +191,8 @@ class LocalReader:
 def _reply(wishes: Wishes, answer: Answer | None) -> Claims | None:
     """A message that follows a proposal, or the yes to one. None if it is about something else."""
     message, briefing = wishes.message, wishes.briefing
+    if _refuses_a_payout(message, briefing):
+        return None
     # "Sorry, it was the toaster" can pass for a new complaint, but asks for nothing.
     only_corrects = (
         answer
@@ -265,6 +267,18 @@ def _figures(text: str) -> set[str]:
 
 def _takes_back(message: Message) -> bool:
     return any(clause.acts.of(*REFUSALS) >= _SURE for clause in message.clauses)
+
+
+def _refuses_a_payout(message: Message, briefing: Briefing) -> bool:
+    """One on another order than the open proposal's. Naming that order corrects nothing."""
+    others = {each.action.order_id for each in briefing.payouts} - {
+        each.order_id for each in briefing.offered
+    }
+    return briefing.proposal_open and any(
+        clause.acts.of(*REFUSALS) >= _SURE
+        and others.intersection(Referee(briefing, lambda order: True).refer(clause.folded).order_ids)
+        for clause in message.clauses
+    )
 
 
 def _talk(wishes: Wishes) -> Claims:
