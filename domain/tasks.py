@@ -53,6 +53,7 @@ class Cause(StrEnum):
     COUPON_REQUEST = "coupon_request"
     NEEDS_JUDGEMENT = "needs_judgement"
     SECOND_THOUGHTS = "second_thoughts"
+    TAKEN_BACK = "taken_back"
     UNANSWERED = "unanswered"
     ACTION_DISCARDED = "action_discarded"
     DAY_PASSED = "day_passed"

@@ -21,6 +21,7 @@ from tools.context import caller
 
 ALARMS = {Topic.LEGAL: Cause.LEGAL, Topic.INJURY: Cause.INJURY, Topic.FRAUD: Cause.FRAUD}
 PLEASANTRIES = {Topic.THANKS: Say.THANKS, Topic.REMARK: Say.NOTED}
+_UNSENT = (PayoutState.REQUESTED, PayoutState.RESERVED, PayoutState.APPROVED)
 
 
 async def converse(request: Request, turn: Turn, briefing: Briefing) -> list[Outcome]:
@@ -96,13 +97,18 @@ def _threads(request: Request, turn: Turn) -> list[str] | Select[str]:
 
 
 async def _waiting(request: Request, turn: Turn) -> list[Order]:
-    """The orders of what they confirmed and staff have yet to decide."""
+    """The orders of what they confirmed, and staff have yet to decide or the bot to send."""
+    desk, threads = caller().desk, _threads(request, turn)
     kinds = Task.kind.in_([TaskKind.APPROVAL, TaskKind.RETURN, TaskKind.CHORE, TaskKind.DRAFT])
-    async with caller().desk.db.read() as session:
-        found = await open_tasks(session, Task.conversation_id.in_(_threads(request, turn)), kinds)
+    async with desk.db.read() as session:
+        found = await open_tasks(session, Task.conversation_id.in_(threads), kinds)
+        unsent = await ledger.payouts(session, Payout.conversation_id.in_(threads), Payout.state.in_(_UNSENT))
     orders = {
         task.brief.order.id: task.brief.order for task in found if task.brief.actions and task.brief.order
     }
+    for payout in unsent:
+        if order := await get_order(desk, payout.order_id):
+            orders[order.id] = order
     return [order for order in orders.values() if request.order_id in (None, order.id)]
 
 

@@ -24,7 +24,7 @@ from storage.transaction import Tx
 from tools.actions.desk import Desk
 from tools.actions.orders import get_order
 from tools.actions.pause import is_paused
-from tools.actions.payouts import gateway_results, last_look, transitions
+from tools.actions.payouts import gateway_results, last_look, meanwhile, transitions
 from tools.services.errors import OutcomeUnknown, Refused, Unsupported
 from tools.services.gateway import GatewayRefund, Payment, PaymentState, Refund, RefundState
 from tools.services.shop import CancelsOrders, Coupon, Resend, ResendsOrders
@@ -50,6 +50,8 @@ class Paying:
                 await self._record(ours, gateway)
             elif changes := await self._changes():
                 await self._stop(Cause.ORDER_CHANGED, changes=changes)
+            elif await self._is_taken_back():
+                await self._stop(Cause.TAKEN_BACK)
             elif cause := await self._obstacle(payment):
                 await self._stop(cause)
             elif self.payout.kind is ActionKind.COUPON:
@@ -111,6 +113,12 @@ class Paying:
     async def _changes(self) -> tuple[Change, ...]:
         async with self.desk.db.read() as session:
             return () if self._is_with_the_shop else await last_look.changes(session, self.payout, self.order)
+
+    async def _is_taken_back(self) -> bool:
+        if self.payout.state is not PayoutState.APPROVED:  # part of it may have been carried out
+            return False
+        async with self.desk.db.read() as session:
+            return await meanwhile.is_taken_back(session, self.payout)
 
     async def _obstacle(self, payment: Payment | None) -> Cause | None:
         """In the ledger, or in a payment that was read just now."""

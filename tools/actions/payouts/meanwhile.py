@@ -7,7 +7,7 @@ that no reader ever sees, stops the click.
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import Executable, bindparam, false, null, or_, select, union_all
+from sqlalchemy import Executable, bindparam, false, func, null, or_, select, union_all
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from domain.conversations import CUSTOMER, MessageState, Role
@@ -81,6 +81,17 @@ async def note_shown(desk: Desk, stop: WroteMeanwhile, user: str, at: float) -> 
             shown = Shown(to=user, at=at, message_ids=tuple(each.id for each in stop.written))
             task.brief = task.brief.model_copy(update={"shown": (*task.brief.shown, shown)})
             show(tx, task)  # the turn that would have redrawn it may be stuck
+
+
+async def is_taken_back(session: AsyncSession, payout: Payout) -> bool:
+    """Since the last click on it. A cleared payout has no card left to reject, and may wait out a pause."""
+    clicked = await session.scalar(select(func.max(Task.settled_at)).where(Task.payout_id == payout.id))
+    doubts = await session.scalars(
+        select(Task)
+        .where(Task.state.in_(TaskState), Task.kind == TaskKind.HANDOVER)  # any state, to use the index
+        .where(Task.created_at > (clicked or payout.created_at), Task.cause == Cause.SECOND_THOUGHTS)
+    )
+    return any(each.brief.order and each.brief.order.id == payout.order_id for each in doubts)
 
 
 def _is_harmless(message: Message, reading: Reading) -> bool:

@@ -51,7 +51,7 @@ async def accept(
             return
         await tasks.settle(tx, task_id, TaskState.ACCEPTED, user)
         if task.kind in (TaskKind.APPROVAL, TaskKind.RETURN, TaskKind.DRAFT):
-            await _require_still_wanted(tx, task)
+            await _require_still_wanted(tx, desk, task)
         match task.kind:
             case TaskKind.APPROVAL:
                 await task_results.approve(tx, task, user, amount)
@@ -119,7 +119,7 @@ async def claim(desk: Desk, task_id: str, user: str) -> None:
         if task.payout_id and await is_paused(tx):
             raise Paused
         if task.owner is None:
-            await _require_still_wanted(tx, task)
+            await _require_still_wanted(tx, desk, task)
         if task.owner != user:
             tasks.restart_chase(task, desk.rules, tx.now)
         task.owner = user
@@ -160,8 +160,7 @@ async def set_pause(desk: Desk, user: str, paused: bool) -> None:
             return
         if await is_unreconciled(tx):
             raise Unreconciled
-        if unread := await unread_sources(tx, desk.services.feeds):
-            raise StillReading(unread)
+        await _require_caught_up(tx, desk)
         await tx.set_mark(PAUSED, user if paused else None)
         announce(tx, NoticeKind.PAUSE, paused=paused, by=user)
         if not paused:
@@ -192,7 +191,14 @@ async def _confirm(tx: Tx, desk: Desk, proposal: Task, user: str) -> None:
     await confirmation.confirm(tx, desk.rules, proposal.id, user)
 
 
-async def _require_still_wanted(tx: Tx, task: Task) -> None:
+async def _require_caught_up(tx: Tx, desk: Desk) -> None:
+    if unread := await unread_sources(tx, desk.services.feeds):
+        raise StillReading(unread)
+
+
+async def _require_still_wanted(tx: Tx, desk: Desk, task: Task) -> None:
+    if task.brief.actions:
+        await _require_caught_up(tx, desk)
     doubts = await tasks.open_tasks(tx, Task.cause == Cause.SECOND_THOUGHTS)
     in_doubt = {doubt.brief.order.id for doubt in doubts if doubt.brief.order}
     if any(action.order_id in in_doubt for action in task.brief.actions):
