@@ -76,6 +76,8 @@ async def run(plan, folder, database_url=None, server=None):
         visits = await rush.run(visits, pairs)
         for rule, detail in audit(world, visits, await shop.ledger()):
             world.violated(rule, detail)
+        if world.violations and database_url:  # its server's data goes with the run
+            await world.office.back_up()
         for errand in world.errands:
             errand.cancel()
 
