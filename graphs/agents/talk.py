@@ -39,6 +39,8 @@ async def converse(request: Request, turn: Turn, briefing: Briefing) -> list[Out
         return await _refuse(request, turn, briefing)
     if request.intent is Intent.YES and turn.standing is Standing.ANSWERABLE:
         return [Outcome(say=Say.CONFIRMED)]
+    if request.intent is Intent.YES and turn.standing is Standing.OUTDATED:
+        return [to_person(Cause.ORDER_CHANGED, briefing.order(turn.memory.order_id))]
     if request.intent is Intent.SMALLTALK and _was_small_talk(turn):
         return []  # else two polite machines would thank each other for ever
     if turn.proposal:

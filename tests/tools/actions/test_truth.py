@@ -58,16 +58,44 @@ async def test_retry_does_not_tell_of_a_refund_that_has_failed_since(shop, monke
     assert any("no longer true" in post.shown for post in shop.slack.messages())
 
 
-async def test_an_offer_that_arrived_though_its_sending_failed_is_not_made_anew(shop, monkeypatch):
+async def write_while_mail_drops(shop, text, *, arrives):
     send = shop.world.mailer.send
 
     async def unheard(mail):
-        await send(mail)
+        if arrives:
+            await send(mail)
         raise OutcomeUnknown("mail", "the connection dropped")
 
-    with monkeypatch.context() as outage:
+    with pytest.MonkeyPatch.context() as outage:
         outage.setattr(shop.world.mailer, "send", unheard)
-        await shop.customer(BROKEN)
+        await shop.customer(text)
+
+
+async def test_a_yes_to_an_offer_that_arrived_and_was_then_withdrawn_goes_to_a_person(shop):
+    await write_while_mail_drops(shop, BROKEN, arrives=True)
+    await shop.orders(ORDERS[0] | {"price": 4200})
+    await shop.click("retry")
+
+    await shop.customer("yes")
+
+    assert "passed this to our team" in shop.replies[-1]
+    assert Cause.ORDER_CHANGED in await causes(shop)
+    assert shop.refunded == 0
+
+
+async def test_so_does_a_yes_whose_answer_was_to_state_that_offer_again(shop):
+    await write_while_mail_drops(shop, BROKEN, arrives=True)
+    await write_while_mail_drops(shop, "yes", arrives=False)
+    await shop.orders(ORDERS[0] | {"price": 4200})
+
+    await shop.click("retry", "retry")
+
+    assert "passed this to our team" in shop.replies[-1]
+    assert (await causes(shop), shop.refunded) == ([Cause.ORDER_CHANGED], 0)
+
+
+async def test_an_offer_that_arrived_though_its_sending_failed_is_not_made_anew(shop):
+    await write_while_mail_drops(shop, BROKEN, arrives=True)
     await shop.customer("yes", "yes")
     earlier = list(shop.replies)
 

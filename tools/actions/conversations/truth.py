@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, select
 
 from domain.conversations import MessageState, Role
 from domain.origins import Origin, Premises, standing
+from domain.requests import Intent
 from domain.tasks import TaskKind
 from storage import ledger
 from storage.tables import Message, Payout, Task
@@ -77,7 +78,9 @@ async def _withdraw(tx: Tx, desk: Desk, message: Message) -> None:
         return
     # Read after later turns, a "2" or a "the other one" would answer some other question.
     stands_alone = not (origin.memory and origin.memory.pending)
-    may_answer = not (origin.is_notice or may_have_left) and (is_the_latest or stands_alone)
+    # A second offer must not follow one that may have arrived. A yes draws none, but a hand-over.
+    may_offer_twice = may_have_left and question.intents != (Intent.YES,)
+    may_answer = not (origin.is_notice or may_offer_twice) and (is_the_latest or stands_alone)
     if may_answer and await _may_rewrite(tx, question):
         owed.queue_turn(tx, question)
     else:

@@ -40,6 +40,8 @@ class Standing(Enum):
     UNSEEN = auto()
     """The proposal had not reached them when they wrote."""
     EXPIRED = auto()
+    OUTDATED = auto()
+    """It was withdrawn as no longer true, and may have reached them all the same."""
     AGREED = auto()
     """They have said yes already."""
 
@@ -199,13 +201,17 @@ async def _standing(session: AsyncSession, desk: Desk, message: Message) -> tupl
     if proposal.state is TaskState.ACCEPTED:
         return proposal, Standing.AGREED
     if proposal.state is not TaskState.OPEN:
-        return None, Standing.NO_PROPOSAL
+        return None, Standing.OUTDATED if _is_outdated(proposal, statement) else Standing.NO_PROPOSAL
     if statement.state is MessageState.SENDING:
         raise Later(0.25)
     seen = statement.state in (MessageState.SENT, MessageState.NOT_SENT) and _in_order(
         statement.delivered_at, message.created_at
     )
     return proposal, Standing.ANSWERABLE if seen else Standing.UNSEEN
+
+
+def _is_outdated(proposal: Task, statement: Message) -> bool:
+    return proposal.state is TaskState.LAPSED and statement.state is MessageState.OUTDATED
 
 
 def _in_order(delivered_at: datetime | None, written_at: datetime) -> bool:
