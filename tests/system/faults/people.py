@@ -43,6 +43,7 @@ class Customer:
             if visit.wish in (Wish.TWICE, Wish.RENAMED) and visit.ending is Heard.REFUNDED:
                 visit.ending = await self._ask()
         except TimeoutError:
+            visit.gave_up = True
             self._world.violated("lost message", f"{visit} was left at {replies(self._world, visit)}")
 
     async def _ask(self):
@@ -174,7 +175,9 @@ class Team:
         await asyncio.gather(*map(self._insist, visit.verdicts, (card, card), (APPROVER, DEPUTY)))
 
     async def _overlook_withdrawal(self, card, visit):
-        while visit.ending is None and not self._world.violations:  # noqa: ASYNC110
+        while visit.ending is None:
+            if visit.gave_up:
+                return
             await asyncio.sleep(GLANCE_SECONDS)
         await self._click("approve", card, APPROVER)
         visit.clicked.add("reject")

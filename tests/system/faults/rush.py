@@ -90,7 +90,7 @@ class Rush:
         await world.office.restore(file)
         self._team.forget_retries()
         world.workers[:] = [await self._shop.start() for _ in world.workers]
-        await self._settle()
+        await self._settle(errands=False)  # a chore cannot be claimed until Resume
         await self._team.resume()
         await self._settle()
         self._team.look_again()
@@ -111,12 +111,12 @@ class Rush:
             if status := await worker.stop():
                 self._world.violated("crash", f"a worker left with status {status}: {worker.log[-500:]}")
 
-    async def _settle(self):
+    async def _settle(self, *, errands=True):
         """Until late repeats have arrived and the queue is empty: a duplicate may be the last thing sent."""
         world, worker = self._world, self._world.workers[0]
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
-                while world.errands != {self._at_work} or not await _has_nothing_to_do(worker):  # noqa: ASYNC110
+                while (errands and world.errands != {self._at_work}) or not await _has_nothing_to_do(worker):  # noqa: ASYNC110
                     await asyncio.sleep(0.3)
         except TimeoutError:
             world.violated("stuck queue", f"jobs were left {PATIENCE_SECONDS} s after the last customer")

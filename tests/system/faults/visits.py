@@ -97,6 +97,7 @@ class Visit:
     """By those who may."""
     ending: Heard | None = None
     spans_restore: bool = False
+    gave_up: bool = False
     """The bot forgot part of it, and may repeat itself. The money must still be right."""
 
     @property
