@@ -96,8 +96,8 @@ class Visit:
     clicked: set[str] = field(default_factory=set)
     """By those who may."""
     ending: Heard | None = None
-    spans_restore: bool = False
     gave_up: bool = False
+    spans_restore: bool = False
     """The bot forgot part of it, and may repeat itself. The money must still be right."""
 
     @property
