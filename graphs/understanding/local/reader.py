@@ -271,14 +271,13 @@ def _takes_back(message: Message) -> bool:
 
 def _refuses_a_payout(message: Message, briefing: Briefing) -> bool:
     """One on another order than the open proposal's. Naming that order corrects nothing."""
-    others = {each.action.order_id for each in briefing.payouts} - {
-        each.order_id for each in briefing.offered
-    }
-    return briefing.proposal_open and any(
-        clause.acts.of(*REFUSALS) >= _SURE
-        and others.intersection(Referee(briefing, lambda order: True).refer(clause.folded).order_ids)
-        for clause in message.clauses
-    )
+    offered = {each.order_id for each in briefing.offered}
+    others = {each.action.order_id for each in briefing.payouts} - offered
+    if not (briefing.proposal_open and others):
+        return False
+    referee = Referee(briefing, lambda order: True)
+    refusals = (clause for clause in message.clauses if clause.acts.of(*REFUSALS) >= _SURE)
+    return any(others.intersection(referee.refer(clause.folded).order_ids) for clause in refusals)
 
 
 def _talk(wishes: Wishes) -> Claims:
